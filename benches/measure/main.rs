@@ -1,0 +1,39 @@
+//! The measurements behind `docs/measurements.md`, each of the release binary as a whole process.
+//! Run one with `cargo bench --bench measure -- COMMAND …`.
+
+mod javac;
+mod planted;
+mod planting;
+mod repository;
+mod speed;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+#[derive(Parser)]
+#[command(bin_name = "cargo bench --bench measure --")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Passed by cargo
+    #[arg(long, global = true, hide = true)]
+    bench: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Compare `clonebot methods` with javac's parser
+    Javac(javac::Arguments),
+    /// Plant labelled pairs in a repository, and count those that a scan reports
+    Planted(planted::Arguments),
+    /// Time scans beside jscpd
+    Speed(speed::Arguments),
+}
+
+fn main() -> Result<()> {
+    match Cli::parse().command {
+        Command::Javac(arguments) => javac::run(&arguments),
+        Command::Planted(arguments) => planted::run(&arguments),
+        Command::Speed(arguments) => speed::run(&arguments),
+    }
+}

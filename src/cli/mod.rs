@@ -1,0 +1,59 @@
+//! The command line: one file for each command, with arguments in and an exit code out.
+
+mod index;
+mod methods;
+mod options;
+mod replay;
+mod scan;
+mod terminal;
+mod train;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use terminal::Terminal;
+
+/// Finds the Java code that a change duplicates.
+#[derive(Parser)]
+#[command(version, after_help = "Exit status: 0 when clean, 1 with findings, 2 on failure.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Report the clones that a change adds; by default, that uncommitted work adds
+    Scan(scan::Arguments),
+    /// Build or refresh the index ahead of time, and say what it holds
+    Index(index::Arguments),
+    /// Show what each of the last commits on the main line would have been told
+    Replay(replay::Arguments),
+    /// List the methods that clonebot sees, and why any is ignored
+    Methods(methods::Arguments),
+    /// Train a model on folders of Java source
+    Train(train::Arguments),
+}
+
+enum Status {
+    Clean = 0,
+    Findings = 1,
+    Failure = 2,
+}
+
+pub fn run() -> ExitCode {
+    let terminal = Terminal::new();
+    let result = match Cli::parse().command {
+        Command::Scan(arguments) => scan::run(arguments, &terminal),
+        Command::Index(arguments) => index::run(arguments, &terminal),
+        Command::Replay(arguments) => replay::run(arguments, &terminal),
+        Command::Methods(arguments) => methods::run(arguments, &terminal),
+        Command::Train(arguments) => train::run(arguments, &terminal),
+    };
+    let status = result.unwrap_or_else(|error| {
+        terminal.error(&error);
+        Status::Failure
+    });
+    ExitCode::from(status as u8)
+}

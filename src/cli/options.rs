@@ -1,0 +1,37 @@
+//! Options that several commands share.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+
+use crate::model::Model;
+use crate::workspace::Workspace;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
+
+#[derive(Args)]
+pub struct IndexOption {
+    /// Keep the index here, not in `clonebot/` under git's own folder
+    #[arg(long, value_name = "DIR")]
+    pub index_dir: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct ModelOption {
+    /// Judge with a model from `clonebot train`, not the built-in one
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
+}
+
+impl ModelOption {
+    pub fn load(self, workspace: &Workspace) -> Result<Model> {
+        let configured = || Some(workspace.root.join(workspace.config.model.as_ref()?));
+        let model = self.model.or_else(configured).map_or_else(Model::embedded, |path| Model::load(&path))?;
+        Ok(model.with_sensitivity(workspace.config.sensitivity))
+    }
+}

@@ -1,0 +1,62 @@
+//! `clonebot replay`
+
+use std::num::NonZeroUsize;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::options::{Format, IndexOption, ModelOption};
+use super::{Status, Terminal};
+use crate::progress::{NotesOnly, Progress};
+use crate::report::{json, summary, text};
+use crate::scan::Scanner;
+use crate::workspace::Workspace;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// How many commits; a merge counts as one, with all that it brought
+    #[arg(long, value_name = "N", default_value = "200")]
+    last: NonZeroUsize,
+    /// The newest commit
+    #[arg(long, value_name = "REV", default_value = "HEAD")]
+    head: String,
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    /// Exit with 0 even when there are findings
+    #[arg(long)]
+    exit_zero: bool,
+    #[command(flatten)]
+    index: IndexOption,
+    #[command(flatten)]
+    model: ModelOption,
+}
+
+pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
+    let workspace = Workspace::locate(&[])?;
+    let repository = workspace.require_repository()?;
+    let model = arguments.model.load(&workspace)?;
+    let line = repository.main_line(&repository.resolve(&arguments.head)?, arguments.last.get())?;
+
+    let notes = NotesOnly(terminal);
+    let mut scanner = Scanner::new(&workspace, arguments.index.index_dir, &notes);
+    terminal.start("Replaying", line.len());
+    let mut commits = Vec::with_capacity(line.len());
+    for (parent, commit) in line {
+        let outcome = scanner.between(parent.as_slice(), &commit, &model)?;
+        commits.push((commit, outcome));
+        terminal.step();
+    }
+
+    terminal.print(&match arguments.format {
+        Format::Text => text::replay(&commits),
+        Format::Json => json::document(json::Replay::new(&commits))?,
+    })?;
+    let mut skipped: Vec<String> =
+        commits.iter().flat_map(|(_, outcome)| summary::skipped_lines(&outcome.skipped)).collect();
+    skipped.sort();
+    skipped.dedup();
+    skipped.iter().for_each(|line| terminal.note(line));
+    terminal.say(&summary::replay_line(&commits));
+    let is_clean = commits.iter().all(|(_, outcome)| outcome.findings.is_empty());
+    Ok(if is_clean || arguments.exit_zero { Status::Clean } else { Status::Findings })
+}

@@ -1,0 +1,62 @@
+//! `clonebot scan`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{ArgGroup, Args};
+
+use super::options::{Format, IndexOption, ModelOption};
+use super::{Status, Terminal};
+use crate::progress::Progress;
+use crate::report::{json, summary, text};
+use crate::scan::Scanner;
+use crate::workspace::Workspace;
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("what").args(["staged", "since", "all"]))]
+pub struct Arguments {
+    /// Check what the next commit will hold
+    #[arg(long)]
+    staged: bool,
+    /// Check from the merge base of REV and the head to the head
+    #[arg(long, value_name = "REV")]
+    since: Option<String>,
+    /// The head for --since [default: HEAD]
+    #[arg(long, value_name = "REV", requires = "since", conflicts_with_all = ["staged", "all"])]
+    head: Option<String>,
+    /// Report every group of clones, old ones too; works in a plain folder as well
+    #[arg(long)]
+    all: bool,
+    /// With --all, only the groups that have a member in these files or folders
+    #[arg(value_name = "PATH", requires = "all", conflicts_with_all = ["staged", "since"])]
+    paths: Vec<PathBuf>,
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    /// Exit with 0 even when there are findings
+    #[arg(long)]
+    exit_zero: bool,
+    #[command(flatten)]
+    index: IndexOption,
+    #[command(flatten)]
+    model: ModelOption,
+}
+
+pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
+    let workspace = Workspace::locate(&arguments.paths)?;
+    let model = arguments.model.load(&workspace)?;
+    let mut scanner = Scanner::new(&workspace, arguments.index.index_dir, terminal);
+    let outcome = match &arguments.since {
+        Some(since) => scanner.since(since, arguments.head.as_deref().unwrap_or("HEAD"), &model)?,
+        None if arguments.staged => scanner.staged(&model)?,
+        None if arguments.all => scanner.all(&model)?,
+        None => scanner.uncommitted(&model)?,
+    };
+
+    terminal.print(&match arguments.format {
+        Format::Text => text::findings(&outcome.findings),
+        Format::Json => json::document(json::Scan::new(&outcome))?,
+    })?;
+    summary::skipped_lines(&outcome.skipped).for_each(|line| terminal.note(&line));
+    terminal.say(&summary::closing_line(&outcome));
+    Ok(if outcome.findings.is_empty() || arguments.exit_zero { Status::Clean } else { Status::Findings })
+}

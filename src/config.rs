@@ -1,0 +1,92 @@
+//! `clonebot.toml`, as it is written.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use semver::{Version, VersionReq};
+use serde::de::{Error as _, IgnoredAny};
+use serde::{Deserialize, Deserializer};
+
+use crate::model::Sensitivity;
+use crate::scope::Globs;
+use crate::source;
+
+pub const FILE_NAME: &str = "clonebot.toml";
+
+/// The network has seen nothing much smaller, and at that size most methods look alike.
+const LEAST_MIN_TOKENS: usize = 20;
+
+#[derive(Debug, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Config {
+    /// Checked before the rest, by [`Requirement`].
+    required_version: IgnoredAny,
+    pub include: Globs,
+    pub exclude: Globs,
+    pub include_tests: bool,
+    #[serde(deserialize_with = "min_tokens")]
+    pub min_tokens: usize,
+    pub sensitivity: Sensitivity,
+    /// Relative to the root.
+    pub model: Option<PathBuf>,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            required_version: IgnoredAny,
+            include: Globs::default(),
+            exclude: Globs::default(),
+            include_tests: false,
+            min_tokens: 50,
+            sensitivity: Sensitivity::default(),
+            model: None,
+        }
+    }
+}
+
+impl Config {
+    /// The configuration at `root`, or the defaults if it has none.
+    pub fn load(root: &Path) -> Result<Self> {
+        let path = root.join(FILE_NAME);
+        let bytes = match std::fs::read(&path) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(Self::default()),
+            read => read.with_context(|| format!("cannot read {}", path.display()))?,
+        };
+        Self::parse(&source::decode(&bytes)).with_context(|| format!("cannot use {}", path.display()))
+    }
+
+    pub fn parse(text: &str) -> Result<Self> {
+        // First, so that a key from a later version gives "upgrade" and not "unknown key".
+        let Requirement { required_version } = toml::from_str(text)?;
+        let version = Version::parse(env!("CARGO_PKG_VERSION"))?;
+        if !required_version.matches(&version) {
+            bail!(
+                "it requires clonebot {required_version}, and this is {version}: upgrade clonebot, or change `required-version`"
+            );
+        }
+        Ok(toml::from_str(text)?)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
+struct Requirement {
+    #[serde(default, deserialize_with = "version_requirement")]
+    required_version: VersionReq,
+}
+
+/// A bare version means "this or later", where Cargo's rule would shut out the next release.
+fn version_requirement<'de, D: Deserializer<'de>>(deserializer: D) -> Result<VersionReq, D::Error> {
+    let written = String::deserialize(deserializer)?;
+    let at_least = if written.starts_with(|first: char| first.is_ascii_digit()) { ">=" } else { "" };
+    VersionReq::parse(&format!("{at_least}{written}"))
+        .map_err(|error| D::Error::custom(format!("{error}; write a version such as \"0.1\" or \">=0.1, <2\"")))
+}
+
+fn min_tokens<'de, D: Deserializer<'de>>(deserializer: D) -> Result<usize, D::Error> {
+    let tokens = usize::try_from(i64::deserialize(deserializer)?).ok();
+    tokens
+        .filter(|&tokens| tokens >= LEAST_MIN_TOKENS)
+        .ok_or_else(|| D::Error::custom(format!("`min-tokens` must be at least {LEAST_MIN_TOKENS}")))
+}

@@ -1,0 +1,116 @@
+//! What is reported. Every output format is a function of these types alone.
+
+use std::ops::Range;
+
+use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::{Difference, Rename};
+use crate::index::Site;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rule {
+    Clone,
+}
+
+impl Rule {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Clone => "clone",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum CloneKind {
+    /// The same tokens, apart from modifiers and annotations.
+    Exact,
+    /// The same statements, with other names, types or literals.
+    Renamed,
+    Edited,
+}
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub rule: Rule,
+    /// How the location differs from the first match.
+    pub kind: CloneKind,
+    pub location: Site,
+    /// Never empty. What was there before comes first, then the best score.
+    pub matches: Vec<Match>,
+    /// What a fix would remove.
+    pub duplicated_tokens: usize,
+    /// From the first match's spelling to the location's.
+    pub renames: Vec<Rename>,
+    pub copy: Excerpt,
+    /// Of the first match.
+    pub original: Excerpt,
+    pub advice: Advice,
+}
+
+#[derive(Clone, Debug)]
+pub struct Match {
+    pub site: Site,
+    pub score: f32,
+    /// Whether it arrived together with the location, so that neither is the original.
+    pub is_peer: bool,
+}
+
+/// The source of a method, from its indentation on. Spans are bytes of `text`.
+#[derive(Clone, Debug)]
+pub struct Excerpt {
+    pub text: String,
+    pub name: Range<usize>,
+    /// The statements that the other side lacks or has otherwise.
+    pub differences: Vec<(Range<usize>, Difference)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Advice {
+    /// The two do the same, and the original can be called from the copy.
+    CallOriginal,
+    /// The two do the same, but one must move or open up first.
+    Share,
+    /// They differ in values or statements.
+    Extract,
+}
+
+impl Finding {
+    /// Depends only on the rule and on which method this is, so it outlives edits and rebases.
+    pub fn id(&self) -> String {
+        format!("{:016x}", xxh3_64_with_seed(self.rule.name().as_bytes(), self.location.identity))
+    }
+
+    pub fn first_match(&self) -> &Match {
+        &self.matches[0]
+    }
+
+    pub fn message(&self) -> String {
+        let (copy, original) = (self.location.qualified_name(), self.first_match().site.qualified_name());
+        let (article, kind) = match self.kind {
+            CloneKind::Exact => ("an", "exact"),
+            CloneKind::Renamed => ("a", "renamed"),
+            CloneKind::Edited => ("an", "edited"),
+        };
+        let others = match self.matches.len() - 1 {
+            0 => String::new(),
+            1 => ", with 1 more copy".to_owned(),
+            more => format!(", with {more} more copies"),
+        };
+        if self.first_match().is_peer {
+            format!("`{copy}` and `{original}` are {kind} copies of each other{others}")
+        } else {
+            format!("`{copy}` is {article} {kind} copy of `{original}`{others}")
+        }
+    }
+
+    pub fn remedy(&self) -> String {
+        let original = self.first_match().site.qualified_name();
+        match self.advice {
+            Advice::CallOriginal => format!("call `{original}` instead"),
+            Advice::Share => "keep one of them, in a place that both callers can reach".to_owned(),
+            Advice::Extract => "extract what they share into one method, and pass in what differs".to_owned(),
+        }
+    }
+}

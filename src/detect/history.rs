@@ -1,0 +1,132 @@
+//! What the bases of a change had, and so which duplication is the change's own.
+
+use std::sync::OnceLock;
+
+use anyhow::Result;
+use bstr::{BString, ByteSlice};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::lineage::{Origin, Version, trace};
+use crate::index::{CodeId, Site};
+use crate::model::{Bag, Model, Sketch};
+use crate::scope::{Scope, is_java};
+use crate::snapshot::{FileChange, Files};
+
+/// An edit is blamed for a clone only if it makes the shared code grow by this factor. Otherwise a
+/// line added to one of two look-alikes could tip them over the threshold.
+const BLAMED_GROWTH: f32 = 1.5;
+/// Two stubs are alike, and still no old clone.
+const LEAST_OLD_CLONE_WORDS: usize = 20;
+
+/// With no bases, everything is new.
+#[derive(Default)]
+pub struct History {
+    bases: Vec<Base>,
+}
+
+struct Base {
+    old: Vec<Version>,
+    sketches: Vec<OnceLock<Sketch>>,
+    /// By path and first token. A method that is absent stands in a file that did not change.
+    origins: FxHashMap<BString, FxHashMap<u32, Origin>>,
+    written: Vec<CodeId>,
+}
+
+/// A method in the head, with its sketch.
+pub(super) type Side<'a> = (&'a Site, &'a Sketch);
+
+impl History {
+    /// `changes` holds, for each base, what differs from it to the head.
+    pub fn trace(changes: &[Vec<FileChange>], files: &dyn Files, scope: &Scope) -> Result<Self> {
+        Ok(Self { bases: changes.iter().map(|changes| Base::trace(changes, files, scope)).collect::<Result<_>>()? })
+    }
+
+    /// Holds the code of every method that the change wrote.
+    pub(super) fn written_code(&self) -> Vec<CodeId> {
+        self.bases.first().map(|base| base.written.clone()).unwrap_or_default()
+    }
+
+    /// Whether the method has statements that no base had.
+    pub(super) fn wrote(&self, site: &Site) -> bool {
+        self.bases.iter().all(|base| matches!(base.origin(site), Some(Origin::New | Origin::Edited(_))))
+    }
+
+    pub(super) fn is_new(&self, site: &Site) -> bool {
+        self.bases.iter().all(|base| base.origin(site) == Some(Origin::New))
+    }
+
+    /// Equal for two methods that were the same in every base.
+    pub(super) fn past(&self, site: &Site) -> Vec<Option<CodeId>> {
+        self.bases.iter().map(|base| base.former(site).map(|old| base.old[old].id)).collect()
+    }
+
+    /// Whether it is the change to `subject` that made it a clone of `other`.
+    pub(super) fn blames(&self, subject: Side, other: Side, model: &Model) -> bool {
+        self.bases.iter().all(|base| {
+            let Some(former) = base.former(subject.0) else { return true };
+            let other_former = base.former(other.0);
+            if other_former == Some(former) {
+                return false;
+            }
+            let before = (base.sketch(former), other_former.map_or(other.1, |old| base.sketch(old)));
+            let was_clone = || {
+                before.0.words().min(before.1.words()) >= LEAST_OLD_CLONE_WORDS
+                    && model.is_clone(model.score(&[before])[0])
+            };
+            shared_code(subject.1, other.1) >= BLAMED_GROWTH * shared_code(before.0, before.1) && !was_clone()
+        })
+    }
+}
+
+fn shared_code(a: &Sketch, b: &Sketch) -> f32 {
+    let shared = a.shared(b);
+    (shared.count(Bag::ShapeGrams) + shared.count(Bag::ApiGrams)) as f32
+}
+
+impl Base {
+    fn trace(changes: &[FileChange], files: &dyn Files, scope: &Scope) -> Result<Self> {
+        let versions = |change: &FileChange, content| -> Result<Vec<Version>> {
+            let Some(content) = content else { return Ok(Vec::new()) };
+            let path = change.path.as_bstr();
+            Ok(files.parse(path, content)?.map(|file| Version::all_in(path, &file)).unwrap_or_default())
+        };
+        // A file that is gone may have moved in from a part that is not checked.
+        let matters = |change: &&FileChange| {
+            scope.checks(change.path.as_bstr()) || (change.new.is_none() && is_java(change.path.as_bstr()))
+        };
+        let sides = changes
+            .par_iter()
+            .filter(matters)
+            .map(|change| Ok((versions(change, change.old)?, versions(change, change.new)?)));
+        let (old, new): (Vec<_>, Vec<_>) = sides.collect::<Result<Vec<_>>>()?.into_iter().unzip();
+        let [old, new] = [old, new].map(|files: Vec<Vec<Version>>| files.into_iter().flatten().collect::<Vec<_>>());
+
+        let mut origins: FxHashMap<BString, FxHashMap<u32, Origin>> = FxHashMap::default();
+        let mut written = Vec::new();
+        for (origin, version) in trace(&old, &new).into_iter().zip(new) {
+            if !matches!(origin, Origin::Kept(_)) {
+                written.push(version.id);
+            }
+            origins.entry(version.path).or_default().insert(version.first_token, origin);
+        }
+        written.sort_unstable();
+        written.dedup();
+        Ok(Self { sketches: old.iter().map(|_| OnceLock::new()).collect(), old, origins, written })
+    }
+
+    fn origin(&self, site: &Site) -> Option<Origin> {
+        self.origins.get(&site.path)?.get(&site.tokens.start).copied()
+    }
+
+    fn former(&self, site: &Site) -> Option<usize> {
+        match self.origin(site)? {
+            Origin::New => None,
+            Origin::Kept(old) | Origin::Edited(old) => Some(old),
+        }
+    }
+
+    fn sketch(&self, old: usize) -> &Sketch {
+        self.sketches[old].get_or_init(|| Sketch::new(&self.old[old].code))
+    }
+}

@@ -1,0 +1,60 @@
+//! The rules: change + index + model → findings. Knows nothing of terminals or GitHub.
+
+mod comparison;
+mod explain;
+mod finding;
+mod graph;
+mod groups;
+mod history;
+mod lineage;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+pub use comparison::{Difference, Rename};
+pub use finding::{Advice, CloneKind, Excerpt, Finding, Match, Rule};
+pub use graph::candidates;
+pub use history::History;
+
+use crate::index::{CodeId, Index, Site};
+use crate::model::Model;
+use crate::progress::Progress;
+use crate::snapshot::Files;
+use graph::Graph;
+
+pub struct Detector<'a> {
+    /// Of the head snapshot.
+    pub index: &'a Index,
+    pub model: &'a Model,
+    pub files: &'a dyn Files,
+    pub progress: &'a dyn Progress,
+}
+
+impl Detector<'_> {
+    /// The duplication that the head has and no base had.
+    pub fn in_change(&self, history: &History) -> Result<Vec<Finding>> {
+        self.find(history.written_code(), history, |site| history.wrote(site))
+    }
+
+    /// Every group of clones with a member that is `wanted`.
+    pub fn in_snapshot(&self, wanted: impl Fn(&Site) -> bool + Sync) -> Result<Vec<Finding>> {
+        self.find(self.index.codes()?, &History::default(), wanted)
+    }
+
+    /// Ordered by the code that a fix would remove.
+    fn find(
+        &self,
+        codes: Vec<CodeId>,
+        history: &History,
+        is_subject: impl Fn(&Site) -> bool + Sync,
+    ) -> Result<Vec<Finding>> {
+        let graph = Graph::build(self, codes, is_subject)?;
+        let groups = groups::group(&graph, history, self.model);
+        let mut findings = explain::explain(groups, self.files)?;
+        findings.par_sort_by(|a, b| {
+            let by_size = b.duplicated_tokens.cmp(&a.duplicated_tokens);
+            by_size.then_with(|| a.location.position().cmp(&b.location.position()))
+        });
+        Ok(findings)
+    }
+}

@@ -1,0 +1,85 @@
+//! Snapshots of a repository and what differs between two. Knows nothing of Java.
+//!
+//! git2 reads revisions and trees, and gix the staging area and blobs: each has holes that the
+//! other covers (see `ARCHITECTURE.md`).
+
+mod blobs;
+mod revisions;
+mod staging;
+mod trees;
+mod work_tree;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+
+pub use blobs::Blobs;
+pub use revisions::Commit;
+
+use crate::snapshot::{Content, ObjectId};
+
+pub struct Repository {
+    git2: git2::Repository,
+    gix: gix::Repository,
+}
+
+impl Repository {
+    /// The repository that holds `folder`, if any does, obeying `GIT_DIR` and its kin as git does.
+    pub fn discover(folder: &Path) -> Result<Option<Self>> {
+        let no_ceilings: [&Path; 0] = [];
+        let flags = git2::RepositoryOpenFlags::FROM_ENV;
+        let start = std::env::var_os("GIT_DIR").map_or_else(|| folder.to_owned(), PathBuf::from);
+        let git2 = match git2::Repository::open_ext(start, flags, no_ceilings) {
+            Ok(repository) => repository,
+            Err(error) if error.code() == git2::ErrorCode::NotFound => return Ok(None),
+            Err(error) if error.code() == git2::ErrorCode::Owner => {
+                let fix = "if you trust it, run `git config --global --add safe.directory <its path>`";
+                return Err(anyhow!("{}: {fix}", error.message()));
+            }
+            Err(error) => return Err(anyhow!("cannot open the git repository: {}", error.message())),
+        };
+        let mut gix = gix::discover_with_environment_overrides(folder).context("cannot open the git repository")?;
+        gix.make_paths_absolute()?;
+        Ok(Some(Self { git2, gix }))
+    }
+
+    /// None in a bare repository.
+    pub fn work_tree(&self) -> Option<&Path> {
+        self.git2.workdir()
+    }
+
+    /// The `.git` folder that all linked work trees share.
+    pub fn common_dir(&self) -> &Path {
+        self.git2.commondir()
+    }
+
+    pub fn ignores(&self, relative_path: &Path) -> bool {
+        !relative_path.as_os_str().is_empty() && self.git2.is_path_ignored(relative_path).unwrap_or(false)
+    }
+
+    fn require_work_tree(&self) -> Result<&Path> {
+        self.work_tree().context("a bare repository has no uncommitted work: scan commits with `--since REV`")
+    }
+
+    fn git2_id(&self, id: ObjectId) -> Result<git2::Oid> {
+        Ok(git2::Oid::from_bytes(id.digest(self.gix.object_hash().len_in_bytes()))?)
+    }
+}
+
+/// What a git file mode means to us.
+enum Node {
+    Folder(ObjectId),
+    File(Content),
+    Submodule,
+}
+
+impl Node {
+    fn new(mode: u32, id: &[u8]) -> Self {
+        match mode & 0o170_000 {
+            0o040_000 => Self::Folder(ObjectId::new(id)),
+            0o120_000 => Self::File(Content::SymbolicLink),
+            0o160_000 => Self::Submodule,
+            _ => Self::File(Content::Blob(ObjectId::new(id))),
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Revisions → commits, and the merge base of two.
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use git2::ErrorCode;
+
+use super::Repository;
+use crate::snapshot::ObjectId;
+
+const DEEPEN: &str = "this is a shallow clone: fetch the history with `git fetch --unshallow` \
+                      (in GitHub Actions, set `fetch-depth: 0`)";
+
+#[derive(Clone, Debug)]
+pub struct Commit {
+    id: git2::Oid,
+    pub tree: ObjectId,
+    pub subject: String,
+}
+
+impl Commit {
+    fn new(commit: &git2::Commit) -> Self {
+        let subject = String::from_utf8_lossy(commit.summary_bytes().unwrap_or_default());
+        Self { id: commit.id(), tree: ObjectId::new(commit.tree_id().as_bytes()), subject: subject.into_owned() }
+    }
+
+    pub fn hex(&self) -> String {
+        self.id.to_string()
+    }
+}
+
+impl Repository {
+    /// None before the first commit.
+    pub fn head(&self) -> Result<Option<Commit>> {
+        match self.git2.head() {
+            Ok(head) => Ok(Some(Commit::new(&head.peel_to_commit()?))),
+            Err(error) if error.code() == ErrorCode::UnbornBranch => Ok(None),
+            Err(error) => Err(anyhow!("cannot read HEAD: {}", error.message())),
+        }
+    }
+
+    pub fn resolve(&self, revision: &str) -> Result<Commit> {
+        let found = self.git2.revparse_single(revision).and_then(|object| object.peel_to_commit());
+        match found {
+            Ok(commit) => Ok(Commit::new(&commit)),
+            Err(_) if self.git2.is_shallow() => bail!("unknown revision `{revision}`; {DEEPEN}"),
+            Err(_) if self.head()?.is_none() => {
+                bail!(
+                    "unknown revision `{revision}`: this branch has no commits yet; `clonebot scan` checks uncommitted work"
+                )
+            }
+            Err(error) if error.code() == ErrorCode::NotFound => {
+                bail!("unknown revision `{revision}`: check it with `git log`, or fetch it with `git fetch`")
+            }
+            Err(error) => {
+                bail!(
+                    "`{revision}` does not name one commit ({}): give a branch, a tag or a commit id",
+                    error.message()
+                )
+            }
+        }
+    }
+
+    /// The best common ancestors: one, or several after criss-cross merges.
+    pub fn merge_bases(&self, a: &Commit, b: &Commit) -> Result<Vec<Commit>> {
+        match self.git2.merge_bases(a.id, b.id) {
+            Ok(bases) => bases.iter().map(|&id| self.commit(id)).collect(),
+            Err(error) if error.code() != ErrorCode::NotFound => Err(error.into()),
+            Err(_) if self.git2.is_shallow() => {
+                bail!("the merge base of {:.10} and {:.10} is missing; {DEEPEN}", a.hex(), b.hex())
+            }
+            Err(_) => bail!(
+                "{:.10} and {:.10} have no commit in common: give `--since` a revision that the head grew from, or use `--all`",
+                a.hex(),
+                b.hex()
+            ),
+        }
+    }
+
+    /// The other parents of the merge that is being made, if one is.
+    pub fn merge_heads(&self) -> Result<Vec<Commit>> {
+        match std::fs::read_to_string(self.git2.path().join("MERGE_HEAD")) {
+            Ok(ids) => ids.lines().map(|id| self.resolve(id)).collect(),
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(Vec::new()),
+            Err(error) => Err(error).context("cannot read MERGE_HEAD"),
+        }
+    }
+
+    /// Up to `count` commits along first parents from `head`, oldest first, each after its parent.
+    /// The commit at which a shallow clone ends is left out, since what it changed is unknown.
+    pub fn main_line(&self, head: &Commit, count: usize) -> Result<Vec<(Option<Commit>, Commit)>> {
+        let mut line = Vec::new();
+        let mut next = Some(head.clone());
+        while let Some(commit) = next.take().filter(|_| line.len() < count) {
+            next = self.git2.find_commit(commit.id)?.parent_ids().next().map(|id| self.commit(id)).transpose()?;
+            if next.is_some() || !self.git2.is_shallow() {
+                line.push((next.clone(), commit));
+            }
+        }
+        ensure!(!line.is_empty(), "there is no history to replay; {DEEPEN}");
+        line.reverse();
+        Ok(line)
+    }
+
+    fn commit(&self, id: git2::Oid) -> Result<Commit> {
+        Ok(Commit::new(&self.git2.find_commit(id)?))
+    }
+}

@@ -1,0 +1,57 @@
+//! What differs between two committed trees.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, anyhow};
+use bstr::{BStr, BString, ByteSlice};
+
+use super::{Node, Repository};
+use crate::snapshot::{Content, FileChange, ObjectId, Trees, compose};
+
+impl Trees for Repository {
+    /// Enters only folders whose ids differ. libgit2's own diff visits every file of both trees.
+    fn diff(&self, old: Option<ObjectId>, new: Option<ObjectId>) -> Result<Vec<FileChange>> {
+        let mut changes = Vec::new();
+        let mut folders = vec![(BString::default(), [old, new])];
+        while let Some((folder, trees)) = folders.pop() {
+            if trees[0] == trees[1] {
+                continue;
+            }
+            let mut subfolders: BTreeMap<BString, [Option<ObjectId>; 2]> = BTreeMap::new();
+            let mut files: BTreeMap<BString, [Option<Content>; 2]> = BTreeMap::new();
+            for (side, tree) in trees.into_iter().enumerate() {
+                let Some(tree) = tree else { continue };
+                for (path, node) in self.children(folder.as_bstr(), tree)? {
+                    match node {
+                        Node::Folder(id) => subfolders.entry(path).or_default()[side] = Some(id),
+                        Node::File(content) => files.entry(path).or_default()[side] = Some(content),
+                        Node::Submodule => {}
+                    }
+                }
+            }
+            folders.extend(subfolders);
+            let differing = files.into_iter().filter(|(_, [old, new])| old != new);
+            changes.extend(differing.map(|(path, [old, new])| FileChange { path, old, new }));
+        }
+        Ok(compose(changes, []))
+    }
+}
+
+impl Repository {
+    /// The entries of `tree`, which stands at `folder`. The paths of folders end in `/`.
+    pub(super) fn children(&self, folder: &BStr, tree: ObjectId) -> Result<Vec<(BString, Node)>> {
+        let id = self.git2_id(tree)?;
+        let tree = self.git2.find_tree(id).map_err(|error| {
+            anyhow!(
+                "cannot read the tree {id} ({}): in a partial clone, run `git fetch --refetch --no-filter`",
+                error.message()
+            )
+        })?;
+        let children = tree.iter().map(|entry| {
+            let node = Node::new(entry.filemode() as u32, entry.id().as_bytes());
+            let slash: &[u8] = if matches!(node, Node::Folder(_)) { b"/" } else { b"" };
+            ([folder.as_bytes(), entry.name_bytes(), slash].concat().into(), node)
+        });
+        Ok(children.collect())
+    }
+}

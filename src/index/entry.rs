@@ -1,0 +1,75 @@
+//! What the index keeps of one file.
+
+use std::ops::{Range, RangeInclusive};
+
+use bstr::{BStr, BString, ByteSlice};
+
+use super::CodeId;
+use crate::scope::MethodRules;
+use crate::snapshot::Content;
+use crate::source::{Skip, Source};
+use crate::syntax::{Code, JavaFile};
+
+/// One method at one place in a snapshot.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Site {
+    pub path: BString,
+    pub content: Content,
+    /// Empty in a compact source file.
+    pub class: String,
+    pub name: String,
+    /// See [`JavaFile::identities`].
+    pub identity: u64,
+    pub lines: RangeInclusive<u32>,
+    pub tokens: Range<u32>,
+    pub code: CodeId,
+}
+
+impl Site {
+    /// Tells sites apart, and orders them as a reader meets them.
+    pub fn position(&self) -> (&BStr, u32) {
+        (self.path.as_bstr(), self.tokens.start)
+    }
+
+    pub fn contains(&self, other: &Self) -> bool {
+        self.path == other.path && self.tokens.start <= other.tokens.start && other.tokens.end <= self.tokens.end
+    }
+
+    pub fn qualified_name(&self) -> String {
+        if self.class.is_empty() { self.name.clone() } else { format!("{}.{}", self.class, self.name) }
+    }
+}
+
+/// The methods of `file` that are compared, each with its code as bytes.
+fn sites(path: &BStr, content: Content, file: &JavaFile, rules: &MethodRules) -> Vec<(Site, Vec<u8>)> {
+    let methods = file.methods().iter().zip(file.identities()).zip(rules.verdicts(file));
+    methods
+        .filter(|(_, ignored)| ignored.is_none())
+        .map(|((method, identity), _)| {
+            let code = Code::of(file, method).to_bytes();
+            let site = Site {
+                path: path.to_owned(),
+                content,
+                class: file.class_name(method).unwrap_or_default().into_owned(),
+                name: file.name(method.name).into_owned(),
+                identity,
+                lines: file.lines(&method.tokens),
+                tokens: method.tokens.start as u32..method.tokens.end as u32,
+                code: CodeId::of_bytes(&code),
+            };
+            (site, code)
+        })
+        .collect()
+}
+
+pub(super) struct Entry {
+    pub path: BString,
+    pub content: Content,
+    pub methods: Result<Vec<(Site, Vec<u8>)>, Skip>,
+}
+
+impl Entry {
+    pub fn new(path: &BStr, content: Content, source: Source, rules: &MethodRules) -> Self {
+        Self { path: path.to_owned(), content, methods: source.map(|file| sites(path, content, &file, rules)) }
+    }
+}

@@ -1,0 +1,140 @@
+//! Stores a snapshot's methods, and answers "which are most like this one?".
+//!
+//! Files go into immutable segments under their blob ids, and a snapshot is the set of those files
+//! that are live. Answers depend on the live files alone, never on how segments divide them.
+
+mod build;
+mod entry;
+mod features;
+mod layout;
+mod merge;
+mod search;
+mod segment;
+mod store;
+mod update;
+
+use std::sync::Arc;
+
+use bstr::BString;
+use fixedbitset::FixedBitSet;
+use xxhash_rust::xxh3::xxh3_64;
+
+pub use entry::Site;
+pub use search::Candidate;
+pub use store::Store;
+pub use update::Reader;
+
+use crate::source::Skip;
+use crate::syntax::Code;
+use segment::Segment;
+
+/// The stored index cannot be trusted. It is a cache, so the remedy is to build it again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the index is damaged")]
+pub struct Damaged;
+
+/// Names a [`Code`] by its content, so that identical methods are stored and judged once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct CodeId(u64);
+
+impl CodeId {
+    pub fn of(code: &Code) -> Self {
+        Self::of_bytes(&code.to_bytes())
+    }
+
+    fn of_bytes(bytes: &[u8]) -> Self {
+        Self(xxh3_64(bytes))
+    }
+}
+
+/// The methods of one snapshot.
+#[derive(Clone, Default)]
+pub struct Index {
+    parts: Vec<Part>,
+    /// How many files had to be read to reach this snapshot.
+    files_read: usize,
+}
+
+#[derive(Clone)]
+struct Part {
+    segment: Arc<Segment>,
+    /// Which of the segment's files the snapshot has.
+    live: FixedBitSet,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Statistics {
+    pub files: usize,
+    pub methods: usize,
+    pub files_read: usize,
+    pub bytes: usize,
+}
+
+impl Index {
+    pub fn code(&self, id: CodeId) -> Result<Code, Damaged> {
+        for Part { segment, .. } in &self.parts {
+            if let Some(record) = segment.find_code(id)? {
+                return Code::from_bytes(segment.code_bytes(record)?).ok_or(Damaged);
+            }
+        }
+        Err(Damaged)
+    }
+
+    /// Every method with this code, by path and position.
+    pub fn sites(&self, id: CodeId) -> Result<Vec<Site>, Damaged> {
+        let mut sites = Vec::new();
+        for Part { segment, live } in &self.parts {
+            let Some(code) = segment.find_code(id)? else { continue };
+            for place in segment.places(code)?.iter().filter(|place| live.contains(place.file())) {
+                sites.push(segment.site(place.method())?);
+            }
+        }
+        sites.sort_by(|a, b| a.position().cmp(&b.position()));
+        Ok(sites)
+    }
+
+    /// The code of every method, sorted and without repeats.
+    pub fn codes(&self) -> Result<Vec<CodeId>, Damaged> {
+        let mut codes = Vec::new();
+        for Part { segment, live } in &self.parts {
+            for file in live.ones() {
+                for method in segment.file(file)?.methods.range() {
+                    codes.push(CodeId(segment.code_of(method)?.id.get()));
+                }
+            }
+        }
+        codes.sort_unstable();
+        codes.dedup();
+        Ok(codes)
+    }
+
+    /// The snapshot's files that could not be read, by path.
+    pub fn skipped(&self) -> Result<Vec<(BString, Skip)>, Damaged> {
+        let mut skipped = Vec::new();
+        for Part { segment, live } in &self.parts {
+            for file in segment.skipped_files()?.filter(|&file| live.contains(file)) {
+                let entry = segment.entry(file)?;
+                skipped.extend(entry.methods.err().map(|skip| (entry.path, skip)));
+            }
+        }
+        skipped.sort_by(|a, b| a.0.cmp(&b.0));
+        Ok(skipped)
+    }
+
+    /// Checks every block, where a scan checks only those that it reads.
+    pub fn verify(&self) -> Result<(), Damaged> {
+        self.parts.iter().try_for_each(|part| part.segment.verify_all())
+    }
+
+    pub fn statistics(&self) -> Result<Statistics, Damaged> {
+        let mut statistics = Statistics { files_read: self.files_read, ..Statistics::default() };
+        for Part { segment, live } in &self.parts {
+            statistics.bytes += segment.bytes().len();
+            for file in live.ones() {
+                statistics.files += 1;
+                statistics.methods += segment.file(file)?.methods.range().len();
+            }
+        }
+        Ok(statistics)
+    }
+}

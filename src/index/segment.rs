@@ -1,0 +1,228 @@
+//! Reads a segment in place. Each block is verified when it is first read, and no offset is trusted.
+
+use std::cmp::Ordering;
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use bstr::{BStr, ByteSlice};
+use memmap2::Mmap;
+use xxhash_rust::xxh3::xxh3_64;
+use zerocopy::FromBytes;
+
+use super::entry::{Entry, Site};
+use super::layout::*;
+use super::{CodeId, Damaged};
+use crate::snapshot::Content;
+
+enum Bytes {
+    Mapped(Mmap),
+    Built(Vec<u8>),
+}
+
+pub(super) struct Segment {
+    bytes: Bytes,
+    header: Header,
+    /// Where the checksums start.
+    data_length: usize,
+    verified: Vec<AtomicBool>,
+}
+
+impl Segment {
+    pub fn mapped(map: Mmap) -> Result<Self, Damaged> {
+        Self::new(Bytes::Mapped(map))
+    }
+
+    pub fn built(bytes: Vec<u8>) -> Result<Self, Damaged> {
+        Self::new(Bytes::Built(bytes))
+    }
+
+    fn new(bytes: Bytes) -> Result<Self, Damaged> {
+        let header = Header { tables: [Span::new(0, 0); TABLES] };
+        let mut segment = Self { bytes, header, data_length: 0, verified: Vec::new() };
+        let length = segment.bytes().len();
+        let blocks = length.div_ceil(BLOCK_BYTES + size_of::<u64>());
+        segment.data_length = length.checked_sub(blocks * size_of::<u64>()).ok_or(Damaged)?;
+        segment.verified.resize_with(blocks, AtomicBool::default);
+        segment.header = Header::read_from_bytes(segment.verify(0..size_of::<Header>())?).map_err(|_| Damaged)?;
+        let fits = segment.header.tables.iter().all(|table| table.range().end <= segment.data_length);
+        fits.then_some(segment).ok_or(Damaged)
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        match &self.bytes {
+            Bytes::Mapped(map) => map,
+            Bytes::Built(bytes) => bytes,
+        }
+    }
+
+    pub fn is_mapped(&self) -> bool {
+        matches!(self.bytes, Bytes::Mapped(_))
+    }
+
+    /// A hash of the checksums, and so of everything.
+    pub fn name(&self) -> u64 {
+        xxh3_64(&self.bytes()[self.data_length..])
+    }
+
+    pub fn verify_all(&self) -> Result<(), Damaged> {
+        self.verify(0..self.data_length).map(drop)
+    }
+
+    pub fn file_count(&self) -> usize {
+        self.len(FILES)
+    }
+
+    pub fn file(&self, row: usize) -> Result<&FileRecord, Damaged> {
+        self.row(FILES, row)
+    }
+
+    pub fn path(&self, file: &FileRecord) -> Result<&BStr, Damaged> {
+        Ok(self.rows(TEXT, file.path.range())?.as_bstr())
+    }
+
+    /// The row of the file with this content at `path`, or else one with this content elsewhere.
+    pub fn find_file(&self, content: Content, path: &BStr) -> Result<Option<Found>, Damaged> {
+        let content = ContentRecord::from(content);
+        let row = match self.search(FILES, |file| Ok((file.content, self.path(file)?).cmp(&(content, path))))? {
+            Ok(row) => return Ok(Some(Found::AtPath(row))),
+            Err(row) => row,
+        };
+        for neighbour in row.saturating_sub(1)..self.file_count().min(row + 1) {
+            if self.file(neighbour)?.content == content {
+                return Ok(Some(Found::Elsewhere(neighbour)));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn skipped_files(&self) -> Result<impl Iterator<Item = usize>, Damaged> {
+        Ok(self.rows(SKIPPED, 0..self.len(SKIPPED))?.iter().map(|row| row.get() as usize))
+    }
+
+    pub fn entry(&self, row: usize) -> Result<Entry, Damaged> {
+        let file = self.file(row)?;
+        let with_code = |method| Ok((self.site(method)?, self.code_bytes(self.code_of(method)?)?.to_vec()));
+        let methods = match self.rows(TEXT, file.skip.range())? {
+            [] => Ok(file.methods.range().map(with_code).collect::<Result<_, Damaged>>()?),
+            skip => Err(serde_json::from_slice(skip).map_err(|_| Damaged)?),
+        };
+        Ok(Entry { path: self.path(file)?.to_owned(), content: file.content.into(), methods })
+    }
+
+    pub fn site(&self, row: usize) -> Result<Site, Damaged> {
+        let method = self.row(METHODS, row)?;
+        let file = self.file(method.file.get() as usize)?;
+        let qualified = self.rows(TEXT, method.name.range())?.to_str().map_err(|_| Damaged)?;
+        let (class, name) = qualified.rsplit_once('.').unwrap_or(("", qualified));
+        let (lines, tokens) = (method.lines.bounds(), method.tokens.bounds());
+        Ok(Site {
+            path: self.path(file)?.to_owned(),
+            content: file.content.into(),
+            class: class.to_owned(),
+            name: name.to_owned(),
+            identity: method.identity.get(),
+            lines: lines.0..=lines.1,
+            tokens: tokens.0..tokens.1,
+            code: CodeId(self.code_of(row)?.id.get()),
+        })
+    }
+
+    pub fn code(&self, row: usize) -> Result<&CodeRecord, Damaged> {
+        self.row(CODES, row)
+    }
+
+    pub fn code_of(&self, method: usize) -> Result<&CodeRecord, Damaged> {
+        self.code(self.row(METHODS, method)?.code.get() as usize)
+    }
+
+    pub fn find_code(&self, id: CodeId) -> Result<Option<&CodeRecord>, Damaged> {
+        let row = self.search(CODES, |code| Ok(code.id.get().cmp(&id.0)))?;
+        row.ok().map(|row| self.code(row)).transpose()
+    }
+
+    pub fn code_bytes(&self, code: &CodeRecord) -> Result<&[u8], Damaged> {
+        self.rows(WORDS, code.words.range())
+    }
+
+    pub fn places(&self, code: &CodeRecord) -> Result<&[PlaceRecord], Damaged> {
+        self.rows(PLACES, code.places.range())
+    }
+
+    /// The rows of the code that has `feature`, in the order of their ids.
+    pub fn postings(&self, feature: u32) -> Result<impl Iterator<Item = usize>, Damaged> {
+        let layout = PostingLayout::new(self.len(CODES));
+        let bucket = layout.bucket(feature);
+        let bounds = self.rows(BUCKETS, bucket..bucket + 2)?;
+        let postings = self.rows(POSTINGS, bounds[0].get() as usize..bounds[1].get() as usize)?;
+        let first = layout.posting(feature, 0);
+        let start = postings.partition_point(|posting| posting.get() < first);
+        let rows = postings[start..].iter().map(move |posting| (posting.get(), layout.row(posting.get())));
+        Ok(rows.map_while(move |(posting, row)| (posting == layout.posting(feature, row)).then_some(row)))
+    }
+
+    fn len<T>(&self, table: Table<T>) -> usize {
+        self.header.tables[table.slot].range().len() / size_of::<T>()
+    }
+
+    #[inline]
+    fn row<T: Record>(&self, table: Table<T>, row: usize) -> Result<&T, Damaged> {
+        self.rows(table, row..row + 1)?.first().ok_or(Damaged)
+    }
+
+    #[inline]
+    fn rows<T: Record>(&self, table: Table<T>, rows: Range<usize>) -> Result<&[T], Damaged> {
+        let start = self.header.tables[table.slot].range().start;
+        if rows.start > rows.end || rows.end > self.len(table) {
+            return Err(Damaged);
+        }
+        let bytes = self.verify(start + rows.start * size_of::<T>()..start + rows.end * size_of::<T>())?;
+        <[T]>::ref_from_bytes(bytes).map_err(|_| Damaged)
+    }
+
+    /// A binary search that reads, and so verifies, only the rows that it probes.
+    fn search<T: Record>(
+        &self,
+        table: Table<T>,
+        compare: impl Fn(&T) -> Result<Ordering, Damaged>,
+    ) -> Result<Result<usize, usize>, Damaged> {
+        let (mut low, mut high) = (0, self.len(table));
+        while low < high {
+            let middle = low.midpoint(high);
+            match compare(self.row(table, middle)?)? {
+                Ordering::Less => low = middle + 1,
+                Ordering::Equal => return Ok(Ok(middle)),
+                Ordering::Greater => high = middle,
+            }
+        }
+        Ok(Err(low))
+    }
+
+    #[inline]
+    fn verify(&self, range: Range<usize>) -> Result<&[u8], Damaged> {
+        let blocks = range.start / BLOCK_BYTES..range.end.div_ceil(BLOCK_BYTES);
+        let bytes = self.bytes()[..self.data_length].get(range).ok_or(Damaged)?;
+        for block in blocks {
+            if !self.verified[block].load(Relaxed) {
+                self.verify_block(block)?;
+            }
+        }
+        Ok(bytes)
+    }
+
+    #[cold]
+    fn verify_block(&self, block: usize) -> Result<(), Damaged> {
+        let (data, checksums) = self.bytes().split_at(self.data_length);
+        let actual = data.chunks(BLOCK_BYTES).nth(block).map(|bytes| xxh3_64(bytes).to_le_bytes());
+        if actual.as_ref() != checksums.as_chunks().0.get(block) {
+            return Err(Damaged);
+        }
+        self.verified[block].store(true, Relaxed);
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Found {
+    AtPath(usize),
+    Elsewhere(usize),
+}

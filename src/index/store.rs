@@ -1,0 +1,204 @@
+//! The index on disk: segment files, and a manifest that says which of their files recent trees have.
+//!
+//! Files are written whole and renamed into place, the manifest last, under a lock. A run that is
+//! killed leaves the old index, and files that the next writer sweeps away.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use fixedbitset::FixedBitSet;
+use memmap2::Mmap;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::layout::FORMAT;
+use super::merge::merge_tiers;
+use super::segment::Segment;
+use super::{Damaged, Index, Part, Reader};
+use crate::snapshot::{ObjectId, Trees};
+
+const MANIFEST: &str = "clonebot.manifest";
+const LOCK: &str = "clonebot.lock";
+const SEGMENT_SUFFIX: &str = ".clonebot-segment";
+const UNFINISHED_SUFFIX: &str = ".clonebot-unfinished";
+const RECENT_TREES: usize = 8;
+
+pub struct Store {
+    folder: PathBuf,
+    /// Set once the stored index has proved damaged.
+    distrusted: bool,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Manifest {
+    /// All that decides what is stored for a blob.
+    recipe: String,
+    segments: Vec<u64>,
+    /// Newest first.
+    trees: Vec<RecentTree<Vec<usize>>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct RecentTree<Live> {
+    tree: ObjectId,
+    paths_key: u64,
+    /// For each segment.
+    live: Vec<Live>,
+}
+
+impl<Live> RecentTree<Live> {
+    fn map<T>(&self, convert: impl FnMut((usize, &Live)) -> T) -> RecentTree<T> {
+        RecentTree {
+            tree: self.tree,
+            paths_key: self.paths_key,
+            live: self.live.iter().enumerate().map(convert).collect(),
+        }
+    }
+}
+
+#[derive(Default)]
+struct Contents {
+    segments: Vec<Arc<Segment>>,
+    trees: Vec<RecentTree<FixedBitSet>>,
+}
+
+impl Contents {
+    /// The index of one of `self.trees`, or of the empty tree.
+    fn index(&self, tree: Option<&RecentTree<FixedBitSet>>) -> Index {
+        let part = |(number, segment): (usize, &Arc<Segment>)| Part {
+            live: tree.map_or_else(|| none_live(segment), |tree| tree.live[number].clone()),
+            segment: segment.clone(),
+        };
+        Index { parts: self.segments.iter().enumerate().map(part).collect(), files_read: 0 }
+    }
+
+    fn record(&mut self, tree: ObjectId, paths_key: u64, index: Index) -> Result<()> {
+        let (segments, live): (Vec<_>, Vec<_>) = index.parts.into_iter().map(|part| (part.segment, part.live)).unzip();
+        self.trees.truncate(RECENT_TREES - 1);
+        for recent in &mut self.trees {
+            recent.live.extend(segments[self.segments.len()..].iter().map(|segment| none_live(segment)));
+        }
+        self.trees.insert(0, RecentTree { tree, paths_key, live });
+        self.segments = segments;
+        merge_tiers(&mut self.segments, &mut self.trees.iter_mut().map(|tree| &mut tree.live).collect::<Vec<_>>())
+    }
+}
+
+fn none_live(segment: &Segment) -> FixedBitSet {
+    FixedBitSet::with_capacity(segment.file_count())
+}
+
+impl Store {
+    pub fn new(folder: PathBuf) -> Self {
+        Self { folder, distrusted: false }
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Makes the next [`Store::index`] start from nothing.
+    pub fn distrust(&mut self) {
+        self.distrusted = true;
+    }
+
+    /// The index of `tree`, reached from a recent one and stored for the next run.
+    /// The second value says why it could not be stored, which is no reason to stop a scan.
+    pub fn index(&mut self, tree: ObjectId, trees: &dyn Trees, reader: Reader) -> Result<(Index, io::Result<()>)> {
+        let lock = self.lock();
+        let recipe = format!("{} {FORMAT} {:?}", env!("CARGO_PKG_VERSION"), reader.scope.methods);
+        let mut contents = if self.distrusted { Contents::default() } else { self.load(&recipe, reader)? };
+
+        let paths_key = reader.scope.paths_key();
+        let mut usable = contents.trees.iter().filter(|recent| recent.paths_key == paths_key);
+        if let Some(same) = usable.clone().find(|recent| recent.tree == tree) {
+            return Ok((contents.index(Some(same)), Ok(())));
+        }
+        // A recent tree may be gone: collected by git, or named by a cache from another clone.
+        let reached = usable.find_map(|recent| Some((recent, trees.diff(Some(recent.tree), Some(tree)).ok()?)));
+        let (mut index, changes) = match reached {
+            Some((recent, changes)) => (contents.index(Some(recent)), changes),
+            None => (contents.index(None), trees.diff(None, Some(tree))?),
+        };
+        index.apply(&changes, reader)?;
+
+        let files_read = index.files_read;
+        contents.record(tree, paths_key, index)?;
+        let saved = lock.and_then(|_held| self.save(&contents, recipe));
+        self.distrusted &= saved.is_err();
+        Ok((Index { files_read, ..contents.index(contents.trees.first()) }, saved))
+    }
+
+    fn lock(&self) -> io::Result<File> {
+        fs::create_dir_all(&self.folder)?;
+        let lock = File::options().create(true).append(true).read(true).open(self.folder.join(LOCK))?;
+        lock.lock()?;
+        Ok(lock)
+    }
+
+    fn load(&self, recipe: &str, reader: Reader) -> Result<Contents, Damaged> {
+        let Ok(bytes) = fs::read(self.folder.join(MANIFEST)) else { return Ok(Contents::default()) };
+        let (json, checksum) = bytes.split_last_chunk().ok_or(Damaged)?;
+        if xxh3_64(json).to_le_bytes() != *checksum {
+            return Err(Damaged);
+        }
+        let Some(manifest) = serde_json::from_slice::<Manifest>(json).ok().filter(|stored| stored.recipe == recipe)
+        else {
+            reader.progress.note("the index is from another version or other settings; building it again");
+            return Ok(Contents::default());
+        };
+        let segments: Vec<_> = manifest.segments.iter().map(|&name| self.map(name)).collect::<Result<_, _>>()?;
+        if manifest.trees.iter().any(|tree| tree.live.len() != segments.len()) {
+            return Err(Damaged);
+        }
+        let unpack = |(number, blocks): (usize, &Vec<usize>)| {
+            FixedBitSet::with_capacity_and_blocks(segments[number].file_count(), blocks.iter().copied())
+        };
+        Ok(Contents { trees: manifest.trees.iter().map(|tree| tree.map(unpack)).collect(), segments })
+    }
+
+    fn map(&self, name: u64) -> Result<Arc<Segment>, Damaged> {
+        let file = File::open(self.folder.join(segment_file(name))).map_err(|_| Damaged)?;
+        // SAFETY: a mapped file must not change. Segments are only ever replaced by rename or
+        // unlinked, and neither touches the bytes behind an existing map.
+        let map = unsafe { Mmap::map(&file) }.map_err(|_| Damaged)?;
+        Some(Arc::new(Segment::mapped(map)?)).filter(|segment| segment.name() == name).ok_or(Damaged)
+    }
+
+    fn save(&self, contents: &Contents, recipe: String) -> io::Result<()> {
+        let names: Vec<u64> = contents.segments.iter().map(|segment| segment.name()).collect();
+        for (segment, &name) in contents.segments.iter().zip(&names).filter(|(segment, _)| !segment.is_mapped()) {
+            self.write(&segment_file(name), segment.bytes())?;
+        }
+        let kept: Vec<String> = names.iter().copied().map(segment_file).collect();
+        let trees = contents.trees.iter().map(|tree| tree.map(|(_, live)| live.as_slice().to_vec())).collect();
+        let mut bytes = serde_json::to_vec(&Manifest { recipe, segments: names, trees })?;
+        bytes.extend(xxh3_64(&bytes).to_le_bytes());
+        self.write(MANIFEST, &bytes)?;
+
+        for entry in fs::read_dir(&self.folder)?.flatten() {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if name.ends_with(UNFINISHED_SUFFIX) || (name.ends_with(SEGMENT_SUFFIX) && !kept.contains(&name)) {
+                // Windows refuses while another scan has the file mapped; the next writer tries again.
+                let _ = fs::remove_file(entry.path());
+            }
+        }
+        Ok(())
+    }
+
+    /// Does not wait for the disk: what a power cut damages, the checksums catch.
+    fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        let create = |path: &Path| File::create_new(path);
+        let mut file = tempfile::Builder::new().suffix(UNFINISHED_SUFFIX).make_in(&self.folder, create)?;
+        file.write_all(bytes)?;
+        file.persist(self.folder.join(name))?;
+        Ok(())
+    }
+}
+
+fn segment_file(name: u64) -> String {
+    format!("{name:016x}{SEGMENT_SUFFIX}")
+}

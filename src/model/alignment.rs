@@ -1,0 +1,89 @@
+//! How alike each two statements are, and the best way to pair them in order.
+
+use super::sketch::Statement;
+
+/// Less alike than this, two statements are not paired.
+const LEAST_LIKENESS: f32 = 0.45;
+
+#[derive(Clone, Copy)]
+pub(super) struct Cell {
+    pub shape: f32,
+    pub api: f32,
+    pub names: f32,
+    /// The words that the two have in common, roughly.
+    pub mass: f32,
+}
+
+impl Cell {
+    fn new(a: &Statement, b: &Statement) -> Self {
+        let shape = a.shape.likeness(&b.shape).unwrap_or(0.0);
+        // Where neither has a name of some sort, the shape speaks for it.
+        let api = a.api.likeness(&b.api).unwrap_or(shape * shape);
+        let names = a.names.likeness(&b.names).unwrap_or(shape * api);
+        let likeness = 0.45 * shape + 0.35 * api + 0.2 * names;
+        let mass = if likeness < LEAST_LIKENESS { 0.01 * likeness } else { likeness * a.words.min(b.words) };
+        Self { shape, api, names, mass }
+    }
+
+    fn is_alike(&self) -> bool {
+        self.mass >= LEAST_LIKENESS
+    }
+}
+
+pub(super) struct Alignment {
+    cells: Vec<Cell>,
+    columns: usize,
+    /// Row and column of each pairing, in order.
+    pub pairs: Vec<(usize, usize)>,
+}
+
+impl Alignment {
+    pub fn new(rows: &[Statement], columns: &[Statement]) -> Self {
+        let mut cells = Vec::with_capacity(rows.len() * columns.len());
+        for row in rows {
+            cells.extend(columns.iter().map(|column| Cell::new(row, column)));
+        }
+        let mut alignment = Self { cells, columns: columns.len(), pairs: Vec::new() };
+        alignment.pairs = alignment.heaviest_path(rows.len());
+        alignment
+    }
+
+    pub fn cell(&self, row: usize, column: usize) -> &Cell {
+        &self.cells[row * self.columns + column]
+    }
+
+    /// A longest common subsequence, weighted by mass.
+    fn heaviest_path(&self, rows: usize) -> Vec<(usize, usize)> {
+        let width = self.columns + 1;
+        let mut best = vec![0.0f32; (rows + 1) * width];
+        for row in 0..rows {
+            let (above, current) = best[row * width..].split_at_mut(width);
+            let mut left = 0.0;
+            for (column, cell) in self.cells[row * self.columns..][..self.columns].iter().enumerate() {
+                let paired = above[column] + if cell.is_alike() { cell.mass } else { 0.0 };
+                left = larger(left, larger(paired, above[column + 1]));
+                current[column + 1] = left;
+            }
+        }
+        let mut pairs = Vec::new();
+        let (mut row, mut column) = (rows, self.columns);
+        while row > 0 && column > 0 {
+            let here = best[row * width + column];
+            if here == best[(row - 1) * width + column] {
+                row -= 1;
+            } else if here == best[row * width + column - 1] {
+                column -= 1;
+            } else {
+                (row, column) = (row - 1, column - 1);
+                pairs.push((row, column));
+            }
+        }
+        pairs.reverse();
+        pairs
+    }
+}
+
+/// One instruction, where `f32::max` takes several to mind NaN.
+fn larger(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}

@@ -1,0 +1,153 @@
+//! `--format json`. The names here are a contract: add to them, and change none.
+
+use std::ops::RangeInclusive;
+
+use bstr::BString;
+use serde::Serialize;
+
+use crate::detect::{CloneKind, Finding};
+use crate::git::Commit;
+use crate::index::Site;
+use crate::listing::Listing;
+use crate::scan::Outcome;
+use crate::source::Skip;
+
+const VERSION: u32 = 1;
+
+/// The fields of `body`, after the version.
+pub fn document(body: impl Serialize) -> serde_json::Result<String> {
+    #[derive(Serialize)]
+    struct Document<T> {
+        version: u32,
+        #[serde(flatten)]
+        body: T,
+    }
+    // `##` can only stand in a string, where the escape means the same and no CI runner obeys it.
+    Ok(serde_json::to_string_pretty(&Document { version: VERSION, body })?.replace("##", "#\\u0023") + "\n")
+}
+
+#[derive(Serialize)]
+pub struct Scan {
+    findings: Vec<JsonFinding>,
+    skipped: Vec<Skipped>,
+}
+
+impl Scan {
+    pub fn new(outcome: &Outcome) -> Self {
+        Self {
+            findings: outcome.findings.iter().map(JsonFinding::new).collect(),
+            skipped: Skipped::all(&outcome.skipped),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Replay {
+    commits: Vec<Replayed>,
+}
+
+impl Replay {
+    pub fn new(commits: &[(Commit, Outcome)]) -> Self {
+        let replayed = |(commit, outcome): &(Commit, Outcome)| Replayed {
+            commit: commit.hex(),
+            subject: commit.subject.clone(),
+            scan: Scan::new(outcome),
+        };
+        Self { commits: commits.iter().map(replayed).collect() }
+    }
+}
+
+#[derive(Serialize)]
+struct Replayed {
+    commit: String,
+    subject: String,
+    #[serde(flatten)]
+    scan: Scan,
+}
+
+#[derive(Serialize)]
+pub struct Methods {
+    methods: Vec<Method>,
+    skipped: Vec<Skipped>,
+}
+
+impl Methods {
+    pub fn new(listing: &Listing) -> Self {
+        let methods = listing.methods.iter().map(|method| Method {
+            location: Location::new(&method.path, &method.name, &method.lines),
+            ignored: method.ignored.clone(),
+        });
+        Self { methods: methods.collect(), skipped: Skipped::all(&listing.skipped) }
+    }
+}
+
+#[derive(Serialize)]
+struct Method {
+    #[serde(flatten)]
+    location: Location,
+    ignored: Option<String>,
+}
+
+#[derive(Serialize)]
+struct JsonFinding {
+    id: String,
+    rule: &'static str,
+    kind: CloneKind,
+    message: String,
+    help: String,
+    location: Location,
+    matches: Vec<Match>,
+}
+
+impl JsonFinding {
+    fn new(finding: &Finding) -> Self {
+        let matches =
+            finding.matches.iter().map(|other| Match { location: Location::of(&other.site), score: other.score });
+        Self {
+            id: finding.id(),
+            rule: finding.rule.name(),
+            kind: finding.kind,
+            message: finding.message(),
+            help: finding.remedy(),
+            location: Location::of(&finding.location),
+            matches: matches.collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Location {
+    path: String,
+    method: String,
+    start_line: u32,
+    end_line: u32,
+}
+
+impl Location {
+    fn new(path: &BString, method: &str, lines: &RangeInclusive<u32>) -> Self {
+        Self { path: path.to_string(), method: method.to_owned(), start_line: *lines.start(), end_line: *lines.end() }
+    }
+
+    fn of(site: &Site) -> Self {
+        Self::new(&site.path, &site.name, &site.lines)
+    }
+}
+
+#[derive(Serialize)]
+struct Match {
+    #[serde(flatten)]
+    location: Location,
+    score: f32,
+}
+
+#[derive(Serialize)]
+struct Skipped {
+    path: String,
+    reason: String,
+}
+
+impl Skipped {
+    fn all(skipped: &[(BString, Skip)]) -> Vec<Self> {
+        skipped.iter().map(|(path, skip)| Self { path: path.to_string(), reason: skip.to_string() }).collect()
+    }
+}

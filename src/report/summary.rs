@@ -1,0 +1,48 @@
+//! The closing line, which keeps "clean" from being a false comfort.
+
+use bstr::BString;
+
+use super::{counted, printable};
+use crate::git::Commit;
+use crate::scan::Outcome;
+use crate::scope::LeftOut;
+use crate::source::Skip;
+
+pub fn closing_line(outcome: &Outcome) -> String {
+    let Outcome { findings, skipped, coverage } = outcome;
+    let (clone, file) =
+        if coverage.is_change { ("new clone", "changed Java file") } else { ("clone group", "Java file") };
+    let found = match findings.len() {
+        0 if coverage.is_change => "No new clones".to_owned(),
+        0 => "No clones".to_owned(),
+        count => counted(count, clone),
+    };
+    let left_out = coverage.left_out.iter().map(|(reason, &count)| {
+        let noun = match reason {
+            LeftOut::OtherLanguage => "Kotlin, Scala or Groovy file",
+            LeftOut::Test => "test file",
+            LeftOut::Excluded => "excluded file",
+        };
+        counted(count, noun)
+    });
+    let unchecked: Vec<String> =
+        left_out.chain((!skipped.is_empty()).then(|| counted(skipped.len(), "skipped file"))).collect();
+    let unchecked =
+        if unchecked.is_empty() { String::new() } else { format!(" Not checked: {}.", unchecked.join("; ")) };
+    format!("{found} in {}.{unchecked}", counted(coverage.checked, file))
+}
+
+pub fn replay_line(commits: &[(Commit, Outcome)]) -> String {
+    let findings = commits.iter().map(|(_, outcome)| outcome.findings.len());
+    let told = findings.clone().filter(|&count| count > 0).count();
+    let share = 100.0 * told as f64 / commits.len().max(1) as f64;
+    format!(
+        "{told} of {} ({share:.0}%) would have had a comment, with {} in all.",
+        counted(commits.len(), "commit"),
+        counted(findings.sum(), "finding")
+    )
+}
+
+pub fn skipped_lines(skipped: &[(BString, Skip)]) -> impl Iterator<Item = String> {
+    skipped.iter().map(|(path, skip)| format!("skipped {}: {}", printable(path), printable(skip)))
+}

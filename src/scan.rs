@@ -1,0 +1,185 @@
+//! One scan from end to end: snapshots from git or a folder, the index, the detector.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use bstr::{BString, ByteSlice};
+
+use crate::detect::{Detector, Finding, History};
+use crate::git::Commit;
+use crate::index::{Damaged, Index, Reader, Statistics, Store};
+use crate::model::Model;
+use crate::progress::Progress;
+use crate::scope::{LeftOut, Scope, is_source};
+use crate::snapshot::{FileChange, Files, Snapshot, Trees, compose};
+use crate::source::Skip;
+use crate::workspace::{Workspace, is_within};
+
+/// What a scan found, and what it looked at.
+pub struct Outcome {
+    pub findings: Vec<Finding>,
+    pub skipped: Vec<(BString, Skip)>,
+    pub coverage: Coverage,
+}
+
+/// Counts of the files that the scan was about: the changed ones, or all.
+#[derive(Default)]
+pub struct Coverage {
+    pub is_change: bool,
+    pub checked: usize,
+    pub left_out: BTreeMap<LeftOut, usize>,
+}
+
+pub struct Scanner<'a> {
+    workspace: &'a Workspace,
+    scope: Scope,
+    files: Box<dyn Files>,
+    store: Option<Store>,
+    progress: &'a dyn Progress,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(workspace: &'a Workspace, index_dir: Option<PathBuf>, progress: &'a dyn Progress) -> Self {
+        let repository = workspace.repository.as_ref();
+        let folder = repository.map(|repository| index_dir.unwrap_or_else(|| repository.common_dir().join("clonebot")));
+        Self {
+            workspace,
+            scope: Scope::new(&workspace.config),
+            files: workspace.files(),
+            store: folder.map(Store::new),
+            progress,
+        }
+    }
+
+    pub fn uncommitted(&mut self, model: &Model) -> Result<Outcome> {
+        let head = self.workspace.require_repository()?.uncommitted(is_source)?;
+        self.before_commit(head, model)
+    }
+
+    pub fn staged(&mut self, model: &Model) -> Result<Outcome> {
+        let head = self.workspace.require_repository()?.staged()?;
+        self.before_commit(head, model)
+    }
+
+    /// From the merge base of the two to `head`.
+    pub fn since(&mut self, since: &str, head: &str, model: &Model) -> Result<Outcome> {
+        let repository = self.workspace.require_repository()?;
+        let (since, head) = (repository.resolve(since)?, repository.resolve(head)?);
+        self.between(&repository.merge_bases(&since, &head)?, &head, model)
+    }
+
+    /// With no bases, all of `head` is new.
+    pub fn between(&mut self, bases: &[Commit], head: &Commit, model: &Model) -> Result<Outcome> {
+        let repository = self.workspace.require_repository()?;
+        let bases: Vec<_> =
+            if bases.is_empty() { vec![None] } else { bases.iter().map(|base| Some(base.tree)).collect() };
+        let changes = bases.into_iter().map(|base| repository.diff(base, Some(head.tree))).collect::<Result<_>>()?;
+        self.change(changes, &Snapshot::committed(Some(head.tree)), model)
+    }
+
+    /// Every group of clones with a member in the workspace's paths.
+    pub fn all(&mut self, model: &Model) -> Result<Outcome> {
+        let workspace = self.workspace;
+        let head = workspace.current()?;
+        let paths = &workspace.paths;
+        let find = |detector: &Detector| detector.in_snapshot(|site| is_within(&site.path, paths));
+        self.detect(&head, &workspace.list(&head)?, model, find)
+    }
+
+    /// Brings the stored index to `HEAD`. Unlike a scan, this fails if it cannot be stored.
+    pub fn refresh(&mut self) -> Result<(Statistics, Vec<(BString, Skip)>)> {
+        let tree = self.workspace.require_repository()?.head()?.map(|head| head.tree);
+        self.with_index(&Snapshot::committed(tree), Storing::Required, |index, _| {
+            index.verify()?;
+            Ok((index.statistics()?, index.skipped()?))
+        })
+    }
+
+    pub fn index_folder(&self) -> Option<&std::path::Path> {
+        self.store.as_ref().map(Store::folder)
+    }
+
+    /// While a merge is being made, each of its parents is a base.
+    fn before_commit(&mut self, head: Snapshot, model: &Model) -> Result<Outcome> {
+        let repository = self.workspace.require_repository()?;
+        let mut changes = vec![head.uncommitted.clone()];
+        for parent in repository.merge_heads()? {
+            changes.push(compose(repository.diff(Some(parent.tree), head.tree)?, head.uncommitted.iter().cloned()));
+        }
+        self.change(changes, &head, model)
+    }
+
+    fn change(&mut self, changes: Vec<Vec<FileChange>>, head: &Snapshot, model: &Model) -> Result<Outcome> {
+        let history = History::trace(&changes, self.files.as_ref(), &self.scope)?;
+        let files = changes.first().map(Vec::as_slice).unwrap_or_default();
+        let mut outcome = self.detect(head, files, model, |detector| detector.in_change(&history))?;
+        outcome.coverage.is_change = true;
+        Ok(outcome)
+    }
+
+    fn detect(
+        &mut self,
+        head: &Snapshot,
+        about: &[FileChange],
+        model: &Model,
+        find: impl Fn(&Detector) -> Result<Vec<Finding>>,
+    ) -> Result<Outcome> {
+        let (findings, skipped) =
+            self.with_index(head, Storing::Optional, |index, Reader { files, progress, .. }| {
+                Ok((find(&Detector { index, model, files, progress })?, index.skipped()?))
+            })?;
+        let mut coverage = Coverage::default();
+        for path in about.iter().filter(|file| file.new.is_some()).map(|file| file.path.as_bstr()) {
+            let was_read = || skipped.binary_search_by(|(skipped, _)| skipped.as_bstr().cmp(path)).is_err();
+            match self.scope.left_out(path) {
+                Some(reason) => *coverage.left_out.entry(reason).or_default() += 1,
+                None => coverage.checked += usize::from(is_source(path) && was_read()),
+            }
+        }
+        Ok(Outcome { findings, skipped, coverage })
+    }
+
+    /// Runs `job` on the index of `head`. Damage shows only when the damaged part is read, and then
+    /// the job starts again on a new index.
+    fn with_index<T>(
+        &mut self,
+        head: &Snapshot,
+        storing: Storing,
+        job: impl Fn(&Index, Reader) -> Result<T>,
+    ) -> Result<T> {
+        let reader = Reader { files: self.files.as_ref(), scope: &self.scope, progress: self.progress };
+        let repository = self.workspace.repository.as_ref();
+        let attempt = |store: Option<&mut Store>| {
+            let mut index = Index::default();
+            if let (Some(store), Some(repository), Some(tree)) = (store, repository, head.tree) {
+                let saved;
+                (index, saved) = store.index(tree, repository, reader)?;
+                if let Err(error) = saved {
+                    let message = format!(
+                        "cannot store the index in {} ({error}): choose a folder with `--index-dir`",
+                        store.folder().display()
+                    );
+                    anyhow::ensure!(storing == Storing::Optional, message);
+                    reader.progress.note(&message);
+                }
+            }
+            index.apply(&head.uncommitted, reader)?;
+            job(&index, reader)
+        };
+        match (attempt(self.store.as_mut()), &mut self.store) {
+            (Err(error), Some(store)) if error.is::<Damaged>() => {
+                self.progress.note("the index is damaged; building it again");
+                store.distrust();
+                attempt(Some(store))
+            }
+            (result, _) => result,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Storing {
+    Optional,
+    Required,
+}

@@ -1,0 +1,49 @@
+//! A list of path patterns, with the syntax and meaning of a `.gitignore` file.
+
+use bstr::{BStr, ByteSlice};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use serde::Deserialize;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "Vec<String>")]
+pub struct Globs {
+    patterns: Vec<String>,
+    matcher: Gitignore,
+}
+
+impl Globs {
+    pub fn is_empty(&self) -> bool {
+        self.patterns.is_empty()
+    }
+
+    pub fn patterns(&self) -> &[String] {
+        &self.patterns
+    }
+
+    /// Whether a pattern matches the file or a folder above it.
+    pub fn matches(&self, path: &BStr) -> bool {
+        let relative = path.trim_start_with(|character| character == '/');
+        !self.is_empty() && self.matcher.matched_path_or_any_parents(relative.to_path_lossy(), false).is_ignore()
+    }
+}
+
+impl Default for Globs {
+    fn default() -> Self {
+        Self { patterns: Vec::new(), matcher: Gitignore::empty() }
+    }
+}
+
+impl TryFrom<Vec<String>> for Globs {
+    type Error = ignore::Error;
+
+    fn try_from(patterns: Vec<String>) -> Result<Self, Self::Error> {
+        let mut builder = GitignoreBuilder::new(".");
+        builder.allow_unclosed_class(false);
+        for pattern in &patterns {
+            // `./src` would match nothing in a `.gitignore`; here it means what it seems to.
+            let anchored = pattern.strip_prefix('.').filter(|rest| rest.starts_with('/'));
+            builder.add_line(None, anchored.unwrap_or(pattern))?;
+        }
+        Ok(Self { matcher: builder.build()?, patterns })
+    }
+}

@@ -1,0 +1,44 @@
+//! Which of a file's methods are compared.
+
+use std::fmt;
+
+use crate::syntax::{JavaFile, Method};
+
+/// A nested method is also part of each method around it, so unbounded depth would cost its square.
+pub const MAX_DEPTH: usize = 4;
+
+/// Why a method is neither reported nor offered as an original.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ignored {
+    TooSmall { tokens: usize, min_tokens: usize },
+    DeeplyNested,
+}
+
+impl fmt::Display for Ignored {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::TooSmall { tokens, min_tokens } => write!(f, "too small: {tokens} of {min_tokens} tokens"),
+            Self::DeeplyNested => write!(f, "deeply nested: checked as part of the methods around it"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct MethodRules {
+    pub min_tokens: usize,
+}
+
+impl MethodRules {
+    /// For each of the file's methods, the reason to ignore it, if there is one.
+    pub fn verdicts(&self, file: &JavaFile) -> Vec<Option<Ignored>> {
+        file.methods().iter().map(|method| self.verdict(method)).collect()
+    }
+
+    fn verdict(&self, method: &Method) -> Option<Ignored> {
+        if method.depth > MAX_DEPTH {
+            return Some(Ignored::DeeplyNested);
+        }
+        let tokens = method.tokens.len();
+        (tokens < self.min_tokens).then_some(Ignored::TooSmall { tokens, min_tokens: self.min_tokens })
+    }
+}

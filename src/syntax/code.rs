@@ -1,0 +1,86 @@
+//! What is compared of a method: its statements as words, free of layout and of its own name.
+
+use std::ops::Range;
+
+use super::{JavaFile, Method, Word, statements};
+
+const END_OF_STATEMENT: u8 = 0;
+
+/// A signature, then a range of statements: a whole method's, or any stretch of them.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Code {
+    words: Vec<Word>,
+    /// Where the signature ends, then each statement.
+    ends: Vec<u32>,
+}
+
+impl Code {
+    pub fn new<S: AsRef<[Word]>>(signature: &[Word], statements: impl IntoIterator<Item = S>) -> Self {
+        let mut code = Self { words: signature.to_vec(), ends: vec![signature.len() as u32] };
+        for statement in statements {
+            code.words.extend_from_slice(statement.as_ref());
+            code.end_statement();
+        }
+        code
+    }
+
+    pub fn of(file: &JavaFile, method: &Method) -> Self {
+        let mut code = Self { words: Vec::with_capacity(method.tokens.len()), ends: Vec::new() };
+        code.push_words(file, file.after_modifiers(method)..method.name);
+        code.push_words(file, method.name + 1..method.open_brace);
+        code.ends.push(code.words.len() as u32);
+        let body = method.open_brace + 1;
+        for statement in statements(&file.tokens()[body..method.tokens.end]) {
+            code.push_words(file, body + statement.start..body + statement.end);
+            code.end_statement();
+        }
+        code
+    }
+
+    fn push_words(&mut self, file: &JavaFile, tokens: Range<usize>) {
+        self.words.extend(tokens.filter_map(|at| Word::at(file, at)));
+    }
+
+    fn end_statement(&mut self) {
+        let end = self.words.len() as u32;
+        if self.ends.last() != Some(&end) {
+            self.ends.push(end);
+        }
+    }
+
+    pub fn signature(&self) -> &[Word] {
+        &self.words[..self.ends[0] as usize]
+    }
+
+    pub fn body(&self) -> &[Word] {
+        &self.words[self.ends[0] as usize..]
+    }
+
+    /// None is empty.
+    pub fn statements(&self) -> impl ExactSizeIterator<Item = &[Word]> + Clone {
+        self.ends.windows(2).map(|ends| &self.words[ends[0] as usize..ends[1] as usize])
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(2 * self.words.len());
+        for words in std::iter::once(self.signature()).chain(self.statements()) {
+            for word in words {
+                word.write(&mut bytes);
+            }
+            bytes.push(END_OF_STATEMENT);
+        }
+        bytes
+    }
+
+    pub fn from_bytes(mut bytes: &[u8]) -> Option<Self> {
+        let mut code = Self { words: Vec::with_capacity(bytes.len()), ends: Vec::new() };
+        while let Some(&tag) = bytes.split_off_first() {
+            if tag == END_OF_STATEMENT {
+                code.end_statement();
+            } else {
+                code.words.push(Word::read(tag, &mut bytes)?);
+            }
+        }
+        (code.ends.last() == Some(&(code.words.len() as u32))).then_some(code)
+    }
+}

@@ -1,0 +1,166 @@
+//! A lexed and outlined Java file, and the names of what it holds.
+
+use std::borrow::Cow;
+use std::ops::{Range, RangeInclusive};
+
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::escapes::Unescaped;
+use super::finder::{Outline, outline};
+use super::lines::Lines;
+use super::{Kind, Method, Owner, Token, tokenize};
+
+pub struct JavaFile {
+    text: String,
+    tokens: Vec<Token>,
+    lines: Lines,
+    outline: Outline,
+}
+
+impl JavaFile {
+    pub fn parse(text: String) -> Self {
+        let tokens = tokenize(&text);
+        Self { outline: outline(&text, &tokens), lines: Lines::new(&text), tokens, text }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn tokens(&self) -> &[Token] {
+        &self.tokens
+    }
+
+    /// Every method with a body, nested ones too, in the order in which they open.
+    pub fn methods(&self) -> &[Method] {
+        &self.outline.methods
+    }
+
+    pub fn owners(&self) -> &[Owner] {
+        &self.outline.owners
+    }
+
+    pub fn kind(&self, token: usize) -> Option<Kind> {
+        self.tokens.get(token).map(|token| token.kind)
+    }
+
+    pub fn kind_before(&self, token: usize, distance: usize) -> Option<Kind> {
+        self.kind(token.checked_sub(distance)?)
+    }
+
+    pub fn written(&self, token: usize) -> &str {
+        &self.text[self.tokens[token].span()]
+    }
+
+    /// An identifier with its Unicode escapes replaced.
+    pub fn name(&self, token: usize) -> Cow<'_, str> {
+        Unescaped::new(self.written(token)).into_text()
+    }
+
+    /// The nearest class around `method` that has a name.
+    pub fn class_name(&self, method: &Method) -> Option<Cow<'_, str>> {
+        let owner = &self.owners()[method.owner?];
+        let named = if owner.anonymous { &self.owners()[owner.parent?] } else { owner };
+        Some(self.name(named.name))
+    }
+
+    /// The first and last line of a range of tokens that is not empty.
+    pub fn lines(&self, tokens: &Range<usize>) -> RangeInclusive<u32> {
+        let first = self.tokens[tokens.start].span().start;
+        let last = self.tokens[tokens.end - 1].span().end - 1;
+        self.lines.line_at(first)..=self.lines.line_at(last)
+    }
+
+    /// The first token of `method` that is neither a modifier nor part of an annotation.
+    pub fn after_modifiers(&self, method: &Method) -> usize {
+        let mut at = method.tokens.start;
+        while at < method.name {
+            at = match self.tokens[at].kind {
+                Kind::At => self.after_annotation(at, method.name),
+                kind if kind.is_modifier() => at + 1,
+                _ => break,
+            };
+        }
+        at
+    }
+
+    /// The token after the annotation whose `@` is at `at`, or `limit` if that comes first.
+    pub fn after_annotation(&self, at: usize, limit: usize) -> usize {
+        let mut next = at + 2;
+        while next < limit && self.kind(next) == Some(Kind::Dot) {
+            next += 2;
+        }
+        if self.kind(next) != Some(Kind::OpenParen) {
+            return next.min(limit);
+        }
+        let mut open_parens = 0;
+        let close = (next..limit).find(|&at| {
+            let kind = self.tokens[at].kind;
+            open_parens += i32::from(kind == Kind::OpenParen) - i32::from(kind == Kind::CloseParen);
+            open_parens == 0
+        });
+        close.map_or(limit, |close| close + 1)
+    }
+
+    /// For each method, a hash of its qualified class, its name and its parameter types.
+    ///
+    /// A local or anonymous class is qualified by the method around it, and namesakes by their order.
+    pub fn identities(&self) -> Vec<u64> {
+        let package = self.package_hash();
+        let mut namesakes: FxHashMap<u64, u64> = FxHashMap::default();
+        let mut numbered = |hash: u64| {
+            let earlier = namesakes.entry(hash).or_default();
+            *earlier += 1;
+            xxh3_64_with_seed(&earlier.to_le_bytes(), hash)
+        };
+        let mut owners: Vec<u64> = Vec::with_capacity(self.owners().len());
+        let mut methods: Vec<u64> = Vec::with_capacity(self.methods().len());
+        for method in self.methods() {
+            let opened = self.owners()[owners.len()..].iter();
+            for owner in opened.take_while(|owner| owner.open_brace < method.open_brace) {
+                let around = owner.method.filter(|&around| self.methods()[around].owner == owner.parent);
+                let scope = around.map(|around| methods[around]).or(owner.parent.map(|parent| owners[parent]));
+                owners.push(numbered(self.hash_names([owner.name], scope.unwrap_or(package))));
+            }
+            let scope = method.owner.map_or(package, |owner| owners[owner]);
+            let signature = std::iter::once(method.name).chain(self.parameter_types(method));
+            methods.push(numbered(self.hash_names(signature, scope)));
+        }
+        methods
+    }
+
+    /// The tokens of the parameter list, less names, annotations and `final`.
+    pub fn parameter_types(&self, method: &Method) -> Vec<usize> {
+        let Range { start: mut at, end } = method.parameters;
+        let mut types = Vec::new();
+        let mut open_angles = 0;
+        while at < end {
+            let kind = self.tokens[at].kind;
+            if kind == Kind::At {
+                at = self.after_annotation(at, end);
+                continue;
+            }
+            open_angles += i32::from(kind == Kind::Less) - i32::from(kind == Kind::Greater);
+            let is_name = kind == Kind::Identifier
+                && open_angles == 0
+                && (at + 1 == end || self.kind(at + 1) == Some(Kind::Comma));
+            if !is_name && kind != Kind::Final {
+                types.push(at);
+            }
+            at += 1;
+        }
+        types
+    }
+
+    fn package_hash(&self) -> u64 {
+        let kinds = self.tokens.iter().map(|token| token.kind);
+        let first_clause = kinds.take_while(|&kind| !matches!(kind, Kind::Semicolon | Kind::OpenBrace));
+        let length = if self.kind(0) == Some(Kind::Package) { first_clause.count() } else { 0 };
+        self.hash_names(0..length, 0)
+    }
+
+    fn hash_names(&self, tokens: impl IntoIterator<Item = usize>, scope: u64) -> u64 {
+        tokens.into_iter().fold(scope, |hash, token| xxh3_64_with_seed(self.name(token).as_bytes(), hash))
+    }
+}

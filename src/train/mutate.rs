@@ -1,0 +1,169 @@
+//! Edits code as someone who has pasted it might, and builds look-alikes that are no copies.
+
+use fastrand::Rng;
+use rustc_hash::FxHashMap;
+
+use crate::syntax::{Code, Kind, Role, Word};
+
+/// How much a copy is changed. Each is a share, from 0 to 1.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Edits {
+    pub variables: f32,
+    /// Literals, constants and fields.
+    pub values: f32,
+    /// Called and type names.
+    pub api: f32,
+    /// Statements inserted, deleted, moved or rewritten.
+    pub statements: f32,
+}
+
+impl Edits {
+    /// A copy that is edited heavily keeps most of its called and type names, or it is no copy.
+    pub fn random(rng: &mut Rng) -> Self {
+        let mut none_some_or_all = || [0.0, rng.f32(), rng.f32(), 1.0][rng.usize(..4)];
+        let (variables, values) = (none_some_or_all(), none_some_or_all());
+        let statements = if rng.f32() < 0.2 { 0.0 } else { 0.45 * rng.f32() };
+        let api = if rng.bool() { 0.0 } else { rng.f32() * (0.5 - statements) };
+        Self { variables, values, api, statements }
+    }
+}
+
+pub struct Mutator<'a> {
+    pub rng: &'a mut Rng,
+    /// Unrelated code, from which new statements are taken.
+    pub donor: &'a Code,
+}
+
+type Statement = Vec<Word>;
+
+impl Mutator<'_> {
+    pub fn copy(&mut self, code: &Code, edits: Edits) -> Code {
+        let mut statements: Vec<Statement> = code.statements().map(<[Word]>::to_vec).collect();
+        let mut budget = (edits.statements * code.body().len() as f32) as usize;
+        while budget > 0 && !statements.is_empty() {
+            budget = budget.saturating_sub(self.edit(&mut statements, code, budget).max(1));
+        }
+        let signature = if self.rng.f32() < edits.statements { self.donor.signature() } else { code.signature() };
+        self.renamed(&Code::new(signature, statements), edits)
+    }
+
+    /// `code`'s signature and its opening and closing statements around the donor's work, as two
+    /// overrides of one method have them. None where too much would be shared.
+    pub fn sibling(&mut self, code: &Code) -> Option<Code> {
+        let statements: Vec<&[Word]> = code.statements().collect();
+        let mut allowance = ((0.1 + 0.3 * self.rng.f32()) * code.body().len() as f32) as usize;
+        let (mut opening, mut closing) = (0, statements.len());
+        while opening < closing {
+            let from_top = self.rng.f32() < 0.6;
+            let next = statements[if from_top { opening } else { closing - 1 }];
+            let Some(left) = allowance.checked_sub(next.len()) else { break };
+            allowance = left;
+            if from_top { opening += 1 } else { closing -= 1 }
+        }
+        if opening == 0 && closing == statements.len() {
+            return None;
+        }
+        let middle = self.donor.statements().map(|statement| self.adapted(statement, code));
+        let frame = |range: &[&[Word]]| range.iter().map(|statement| statement.to_vec()).collect::<Vec<_>>();
+        let body = frame(&statements[..opening]).into_iter().chain(middle).chain(frame(&statements[closing..]));
+        Some(Code::new(code.signature(), body))
+    }
+
+    /// Makes one edit of about `budget` words at most, and returns how many words it touched.
+    fn edit(&mut self, statements: &mut Vec<Statement>, host: &Code, budget: usize) -> usize {
+        let at = self.rng.usize(..statements.len());
+        let length = statements[at].len();
+        match self.rng.usize(..10) {
+            0..2 if length <= budget && statements.len() > 2 => statements.remove(at).len(),
+            2..4 => {
+                let at = [0, statements.len(), at, at][self.rng.usize(..4)];
+                let block = self.borrowed_block(host, budget);
+                let words = block.iter().map(Vec::len).sum();
+                statements.splice(at..at, block);
+                words
+            }
+            4 if at > 0 => {
+                let moved = statements.remove(at);
+                statements.insert(at - self.rng.usize(1..=at.min(3)), moved);
+                length / 2
+            }
+            5 if length <= budget => {
+                statements.splice(at..=at, self.borrowed_block(host, length));
+                length
+            }
+            6 => self.extract_variable(statements, at),
+            _ => self.rewrite(&mut statements[at], host, budget),
+        }
+    }
+
+    /// A few consecutive statements of the donor, of at most `budget` words.
+    fn borrowed_block(&mut self, host: &Code, mut budget: usize) -> Vec<Statement> {
+        let donor = self.donor;
+        let (start, length) = (self.rng.usize(..donor.statements().len().max(1)), self.rng.usize(1..5));
+        let fits = |statement: &&[Word]| budget.checked_sub(statement.len()).map(|left| budget = left).is_some();
+        let block = donor.statements().skip(start).take(length).take_while(fits);
+        block.map(|statement| self.adapted(statement, host)).collect()
+    }
+
+    /// Replaces a few words with a few of the donor's.
+    fn rewrite(&mut self, statement: &mut Statement, host: &Code, budget: usize) -> usize {
+        let mut stretch = |words: usize| {
+            let start = self.rng.usize(..=words);
+            start..words.min(start + self.rng.usize(..=budget.min(7)))
+        };
+        let (replaced, borrowed) = (stretch(statement.len()), stretch(self.donor.body().len()));
+        let touched = replaced.len().max(borrowed.len()) + 2;
+        statement.splice(replaced, self.adapted(&self.donor.body()[borrowed], host));
+        touched
+    }
+
+    /// Gives the contents of a pair of parentheses a statement and a name of their own.
+    fn extract_variable(&mut self, statements: &mut Vec<Statement>, at: usize) -> usize {
+        let statement = &mut statements[at];
+        let open = statement.iter().position(|word| word.is(Kind::OpenParen));
+        let close = statement.iter().rposition(|word| word.is(Kind::CloseParen));
+        let Some(inside) = open.zip(close).map(|(open, close)| open + 1..close).filter(|inside| inside.len() > 2)
+        else {
+            return 0;
+        };
+        let variable = self.new_word(Role::Variable);
+        let mut declaration = vec![self.new_word(Role::Type), variable, Word::syntax(Kind::Assign)];
+        declaration.extend(statement.splice(inside, [variable]));
+        statements.insert(at, declaration);
+        6
+    }
+
+    /// The donor's words, working on some of the host's variables.
+    fn adapted(&mut self, words: &[Word], host: &Code) -> Statement {
+        let mut adapt = |&word: &Word| match self.rng.choice(host.body()) {
+            Some(&own) if word.role() == Role::Variable && own.role() == Role::Variable => own,
+            _ => word,
+        };
+        words.iter().map(&mut adapt).collect()
+    }
+
+    /// Changes each chosen name everywhere.
+    fn renamed(&mut self, code: &Code, edits: Edits) -> Code {
+        let mut names: FxHashMap<Word, Word> = FxHashMap::default();
+        let mut rename = |words: &[Word]| -> Statement {
+            let renamed = words.iter().map(|&word| {
+                let share = match word.role() {
+                    Role::Syntax => return word,
+                    Role::Variable => edits.variables,
+                    Role::Member | Role::Text | Role::Value => edits.values,
+                    Role::Call | Role::Type => edits.api,
+                };
+                *names
+                    .entry(word)
+                    .or_insert_with(|| if self.rng.f32() < share { self.new_word(word.role()) } else { word })
+            });
+            renamed.collect()
+        };
+        Code::new(&rename(code.signature()), code.statements().map(rename))
+    }
+
+    fn new_word(&mut self, role: Role) -> Word {
+        let long_share = if matches!(role, Role::Variable | Role::Value) { 0.1 } else { 0.4 };
+        Word::spelled(role, self.rng.u16(..), self.rng.f32() < long_share)
+    }
+}

@@ -1,0 +1,95 @@
+//! Where a command runs: the repository or plain folder that holds its paths, and its settings.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use bstr::BString;
+
+use crate::config::Config;
+use crate::folder::{Folder, slashed};
+use crate::git::Repository;
+use crate::scope::is_source;
+use crate::snapshot::{FileChange, Files, Snapshot, Trees, compose};
+
+pub struct Workspace {
+    /// What reported paths are relative to.
+    pub root: PathBuf,
+    pub repository: Option<Repository>,
+    /// The paths asked for, relative to the root; an empty one is the root itself.
+    pub paths: Vec<BString>,
+    pub config: Config,
+}
+
+impl Workspace {
+    /// With no paths, all of the repository around the current folder, or else that folder.
+    pub fn locate(paths: &[PathBuf]) -> Result<Self> {
+        let here = [PathBuf::from(".")];
+        let absolute = if paths.is_empty() { &here } else { paths }
+            .iter()
+            .map(|path| path.canonicalize().with_context(|| format!("cannot open {}", path.display())))
+            .collect::<Result<Vec<_>>>()?;
+        let folder = common_folder(&absolute).context("the paths have no folder in common")?;
+
+        let mut repository = Repository::discover(folder)?;
+        let work_tree = repository.as_ref().and_then(Repository::work_tree).map(Path::canonicalize).transpose()?;
+        // git knows nothing of what it ignores, so a path named there is a plain folder.
+        let in_git = |path: &PathBuf| match (&repository, &work_tree) {
+            (Some(repository), Some(root)) => path.strip_prefix(root).is_ok_and(|path| !repository.ignores(path)),
+            _ => false,
+        };
+        if !paths.is_empty() && !absolute.iter().all(in_git) {
+            repository = None;
+        }
+        let root = work_tree.filter(|_| repository.is_some()).unwrap_or_else(|| folder.to_owned());
+        let paths = match paths {
+            [] => vec![BString::default()],
+            _ => absolute.iter().filter_map(|path| path.strip_prefix(&root).ok()).map(slashed).collect(),
+        };
+        Ok(Self { config: Config::load(&root)?, root, repository, paths })
+    }
+
+    pub fn files(&self) -> Box<dyn Files> {
+        match &self.repository {
+            Some(repository) => Box::new(repository.blobs()),
+            None => Box::new(Folder { root: self.root.clone() }),
+        }
+    }
+
+    /// The files as they are now: the work tree, a bare repository's `HEAD`, or the folder.
+    pub fn current(&self) -> Result<Snapshot> {
+        match &self.repository {
+            Some(repository) if repository.work_tree().is_some() => repository.uncommitted(is_source),
+            Some(bare) => Ok(Snapshot::committed(bare.head()?.map(|head| head.tree))),
+            None => Folder { root: self.root.clone() }.snapshot(&self.paths),
+        }
+    }
+
+    /// The files of `snapshot` that lie in the paths asked for, as additions.
+    pub fn list(&self, snapshot: &Snapshot) -> Result<Vec<FileChange>> {
+        let committed = self.repository.as_ref().map(|repository| repository.diff(None, snapshot.tree)).transpose()?;
+        let mut files = compose(committed.unwrap_or_default(), snapshot.uncommitted.iter().cloned());
+        files.retain(|file| is_within(&file.path, &self.paths));
+        Ok(files)
+    }
+
+    pub fn require_repository(&self) -> Result<&Repository> {
+        self.repository.as_ref().with_context(|| {
+            format!(
+                "{} is not in a git repository: run clonebot in one, or check a plain folder with `clonebot scan --all`",
+                self.root.display()
+            )
+        })
+    }
+}
+
+/// Whether `path` is one of `folders` or lies below one.
+pub fn is_within(path: &[u8], folders: &[BString]) -> bool {
+    folders.iter().any(|folder| {
+        folder.is_empty() || path.strip_prefix(folder.as_slice()).is_some_and(|rest| matches!(rest, [] | [b'/', ..]))
+    })
+}
+
+fn common_folder(paths: &[PathBuf]) -> Option<&Path> {
+    let holds_all = |folder: &&Path| folder.is_dir() && paths.iter().all(|path| path.starts_with(folder));
+    paths.first()?.ancestors().find(holds_all)
+}
