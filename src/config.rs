@@ -8,7 +8,7 @@ use serde::de::{Error as _, IgnoredAny};
 use serde::{Deserialize, Deserializer};
 
 use crate::model::Sensitivity;
-use crate::scope::Globs;
+use crate::scope::{Accepted, Globs};
 use crate::source;
 
 pub const FILE_NAME: &str = "clonebot.toml";
@@ -24,6 +24,8 @@ pub struct Config {
     pub include: Globs,
     pub exclude: Globs,
     pub include_tests: bool,
+    pub isolated: Globs,
+    pub accepted: Vec<Accepted>,
     #[serde(deserialize_with = "min_tokens")]
     pub min_tokens: usize,
     pub sensitivity: Sensitivity,
@@ -38,6 +40,8 @@ impl Default for Config {
             include: Globs::default(),
             exclude: Globs::default(),
             include_tests: false,
+            isolated: Globs::default(),
+            accepted: Vec::new(),
             min_tokens: 50,
             sensitivity: Sensitivity::default(),
             model: None,

@@ -6,7 +6,7 @@ use anyhow::Result;
 use bstr::{BStr, BString, ByteSlice};
 use rayon::prelude::*;
 
-use crate::scope::{Scope, is_java};
+use crate::scope::{Scope, are_mirrors, is_java};
 use crate::source::Skip;
 use crate::syntax::JavaFile;
 use crate::workspace::Workspace;
@@ -22,6 +22,7 @@ pub struct Listed {
     pub name: String,
     pub lines: RangeInclusive<u32>,
     pub ignored: Option<String>,
+    identity: u64,
 }
 
 impl Listing {
@@ -34,26 +35,45 @@ impl Listing {
             .filter(|(path, _)| is_java(path));
         let read =
             java.map(|(path, content)| Ok((path, files.parse(path, content)?.map(|file| list(path, &file, &scope)))));
+        let left_out = workspace.left_out(&scope)?;
         let mut listing = Self::default();
         for (path, methods) in read.collect::<Result<Vec<_>>>()? {
-            match methods {
-                Ok(methods) => listing.methods.extend(methods),
-                Err(skip) => listing.skipped.push((path.to_owned(), skip)),
+            match (methods, left_out(path)) {
+                (Ok(methods), None) => listing.methods.extend(methods),
+                (Ok(methods), Some(why)) => {
+                    listing.methods.extend(
+                        methods.into_iter().map(|method| Listed { ignored: Some(why.reason().into()), ..method }),
+                    );
+                }
+                (Err(skip), _) => listing.skipped.push((path.to_owned(), skip)),
             }
         }
+        listing.note_mirrors();
         Ok(listing)
+    }
+
+    /// The variant with the shortest path counts as the main one.
+    fn note_mirrors(&mut self) {
+        let mut checked: Vec<&mut Listed> = self.methods.iter_mut().filter(|method| method.ignored.is_none()).collect();
+        checked.sort_by_key(|method| (method.identity, method.path.len()));
+        for variants in checked.chunk_by_mut(|a, b| a.identity == b.identity) {
+            let [main, others @ ..] = variants else { continue };
+            for mirror in others.iter_mut().filter(|other| are_mirrors(other.path.as_bstr(), main.path.as_bstr())) {
+                mirror.ignored = Some(format!("mirror of {}, and not compared with it", main.path));
+            }
+        }
     }
 }
 
 fn list(path: &BStr, file: &JavaFile, scope: &Scope) -> Vec<Listed> {
-    let left_out = scope.left_out(path).map(|reason| reason.reason().to_owned());
-    let methods = file.methods().iter().zip(scope.methods.verdicts(file));
+    let methods = file.methods().iter().zip(file.identities()).zip(scope.methods.verdicts(file));
     methods
-        .map(|(method, ignored)| Listed {
+        .map(|((method, identity), ignored)| Listed {
             path: path.to_owned(),
             name: file.name(method.name).into_owned(),
             lines: file.lines(&method.tokens),
-            ignored: left_out.clone().or_else(|| Some(ignored?.to_string())),
+            ignored: ignored.map(|reason| reason.to_string()),
+            identity,
         })
         .collect()
 }

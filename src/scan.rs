@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use anyhow::Result;
-use bstr::{BString, ByteSlice};
+use anyhow::{Result, ensure};
+use bstr::{BStr, BString, ByteSlice};
 
 use crate::detect::{Detector, Finding, History};
 use crate::git::Commit;
-use crate::index::{Damaged, Index, Reader, Statistics, Store};
+use crate::index::{Damaged, Index, Reader, Statistics, Store, Trust};
 use crate::model::Model;
 use crate::progress::Progress;
 use crate::scope::{LeftOut, Scope, is_source};
@@ -52,25 +52,25 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    pub fn uncommitted(&mut self, model: &Model) -> Result<Outcome> {
+    pub fn uncommitted(&self, model: &Model) -> Result<Outcome> {
         let head = self.workspace.require_repository()?.uncommitted(is_source)?;
         self.before_commit(head, model)
     }
 
-    pub fn staged(&mut self, model: &Model) -> Result<Outcome> {
+    pub fn staged(&self, model: &Model) -> Result<Outcome> {
         let head = self.workspace.require_repository()?.staged()?;
         self.before_commit(head, model)
     }
 
     /// From the merge base of the two to `head`.
-    pub fn since(&mut self, since: &str, head: &str, model: &Model) -> Result<Outcome> {
+    pub fn since(&self, since: &str, head: &str, model: &Model) -> Result<Outcome> {
         let repository = self.workspace.require_repository()?;
         let (since, head) = (repository.resolve(since)?, repository.resolve(head)?);
         self.between(&repository.merge_bases(&since, &head)?, &head, model)
     }
 
     /// With no bases, all of `head` is new.
-    pub fn between(&mut self, bases: &[Commit], head: &Commit, model: &Model) -> Result<Outcome> {
+    pub fn between(&self, bases: &[Commit], head: &Commit, model: &Model) -> Result<Outcome> {
         let repository = self.workspace.require_repository()?;
         let bases: Vec<_> =
             if bases.is_empty() { vec![None] } else { bases.iter().map(|base| Some(base.tree)).collect() };
@@ -79,7 +79,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Every group of clones with a member in the workspace's paths.
-    pub fn all(&mut self, model: &Model) -> Result<Outcome> {
+    pub fn all(&self, model: &Model) -> Result<Outcome> {
         let workspace = self.workspace;
         let head = workspace.current()?;
         let paths = &workspace.paths;
@@ -88,7 +88,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Brings the stored index to `HEAD`. Unlike a scan, this fails if it cannot be stored.
-    pub fn refresh(&mut self) -> Result<(Statistics, Vec<(BString, Skip)>)> {
+    pub fn refresh(&self) -> Result<(Statistics, Vec<(BString, Skip)>)> {
         let tree = self.workspace.require_repository()?.head()?.map(|head| head.tree);
         self.with_index(&Snapshot::committed(tree), Storing::Required, |index, _| {
             index.verify()?;
@@ -101,7 +101,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// While a merge is being made, each of its parents is a base.
-    fn before_commit(&mut self, head: Snapshot, model: &Model) -> Result<Outcome> {
+    fn before_commit(&self, head: Snapshot, model: &Model) -> Result<Outcome> {
         let repository = self.workspace.require_repository()?;
         let mut changes = vec![head.uncommitted.clone()];
         for parent in repository.merge_heads()? {
@@ -110,7 +110,7 @@ impl<'a> Scanner<'a> {
         self.change(changes, &head, model)
     }
 
-    fn change(&mut self, changes: Vec<Vec<FileChange>>, head: &Snapshot, model: &Model) -> Result<Outcome> {
+    fn change(&self, changes: Vec<Vec<FileChange>>, head: &Snapshot, model: &Model) -> Result<Outcome> {
         let history = History::trace(&changes, self.files.as_ref(), &self.scope)?;
         let files = changes.first().map(Vec::as_slice).unwrap_or_default();
         let mut outcome = self.detect(head, files, model, |detector| detector.in_change(&history))?;
@@ -119,20 +119,23 @@ impl<'a> Scanner<'a> {
     }
 
     fn detect(
-        &mut self,
+        &self,
         head: &Snapshot,
         about: &[FileChange],
         model: &Model,
         find: impl Fn(&Detector) -> Result<Vec<Finding>>,
     ) -> Result<Outcome> {
+        let left_out = self.workspace.left_out(&self.scope)?;
+        let checks_file = &|path: &BStr| left_out(path).is_none();
         let (findings, skipped) =
-            self.with_index(head, Storing::Optional, |index, Reader { files, progress, .. }| {
-                Ok((find(&Detector { index, model, files, progress })?, index.skipped()?))
+            self.with_index(head, Storing::Optional, |index, Reader { files, scope, progress }| {
+                let detector = Detector { index, model, files, pairs: &scope.pairs, checks_file, progress };
+                Ok((find(&detector)?, index.skipped()?))
             })?;
         let mut coverage = Coverage::default();
         for path in about.iter().filter(|file| file.new.is_some()).map(|file| file.path.as_bstr()) {
             let was_read = || skipped.binary_search_by(|(skipped, _)| skipped.as_bstr().cmp(path)).is_err();
-            match self.scope.left_out(path) {
+            match left_out(path) {
                 Some(reason) => *coverage.left_out.entry(reason).or_default() += 1,
                 None => coverage.checked += usize::from(is_source(path) && was_read()),
             }
@@ -142,38 +145,31 @@ impl<'a> Scanner<'a> {
 
     /// Runs `job` on the index of `head`. Damage shows only when the damaged part is read, and then
     /// the job starts again on a new index.
-    fn with_index<T>(
-        &mut self,
-        head: &Snapshot,
-        storing: Storing,
-        job: impl Fn(&Index, Reader) -> Result<T>,
-    ) -> Result<T> {
+    fn with_index<T>(&self, head: &Snapshot, storing: Storing, job: impl Fn(&Index, Reader) -> Result<T>) -> Result<T> {
         let reader = Reader { files: self.files.as_ref(), scope: &self.scope, progress: self.progress };
         let repository = self.workspace.repository.as_ref();
-        let attempt = |store: Option<&mut Store>| {
+        let attempt = |trust: Trust| {
             let mut index = Index::default();
-            if let (Some(store), Some(repository), Some(tree)) = (store, repository, head.tree) {
+            if let (Some(store), Some(repository), Some(tree)) = (&self.store, repository, head.tree) {
                 let saved;
-                (index, saved) = store.index(tree, repository, reader)?;
+                (index, saved) = store.index(tree, trust, repository, reader)?;
                 if let Err(error) = saved {
-                    let message = format!(
-                        "cannot store the index in {} ({error}): choose a folder with `--index-dir`",
-                        store.folder().display()
-                    );
-                    anyhow::ensure!(storing == Storing::Optional, message);
+                    let folder = store.folder().display();
+                    let message =
+                        format!("cannot store the index in {folder} ({error}): choose a folder with `--index-dir`");
+                    ensure!(storing == Storing::Optional, message);
                     reader.progress.note(&message);
                 }
             }
             index.apply(&head.uncommitted, reader)?;
             job(&index, reader)
         };
-        match (attempt(self.store.as_mut()), &mut self.store) {
-            (Err(error), Some(store)) if error.is::<Damaged>() => {
+        match attempt(Trust::Stored) {
+            Err(error) if error.is::<Damaged>() => {
                 self.progress.note("the index is damaged; building it again");
-                store.distrust();
-                attempt(Some(store))
+                attempt(Trust::Nothing)
             }
-            (result, _) => result,
+            result => result,
         }
     }
 }

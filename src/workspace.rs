@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use bstr::BString;
+use bstr::{BStr, BString};
 
 use crate::config::Config;
 use crate::folder::{Folder, slashed};
 use crate::git::Repository;
-use crate::scope::is_source;
+use crate::scope::{LeftOut, Scope, is_java, is_source};
 use crate::snapshot::{FileChange, Files, Snapshot, Trees, compose};
 
 pub struct Workspace {
@@ -70,6 +70,16 @@ impl Workspace {
         let mut files = compose(committed.unwrap_or_default(), snapshot.uncommitted.iter().cloned());
         files.retain(|file| is_within(&file.path, &self.paths));
         Ok(files)
+    }
+
+    /// Why a file is left out, by `scope` or by what `.gitattributes` tells GitHub of it.
+    pub fn left_out<'a>(&'a self, scope: &'a Scope) -> Result<impl Fn(&BStr) -> Option<LeftOut>> {
+        let names = ["linguist-generated", "linguist-vendored"];
+        let attributes = self.repository.as_ref().map(|repository| repository.attributes(&names)).transpose()?;
+        Ok(move |path: &BStr| {
+            let marked = || Some([LeftOut::Generated, LeftOut::Vendored][attributes.as_ref()?.first_set(path)?]);
+            scope.left_out(path).or_else(|| is_java(path).then(marked)?)
+        })
     }
 
     pub fn require_repository(&self) -> Result<&Repository> {

@@ -2,6 +2,7 @@
 //! Run one with `cargo bench --bench measure -- COMMAND …`.
 
 mod javac;
+mod mutated;
 mod planted;
 mod planting;
 mod repository;
@@ -26,6 +27,8 @@ enum Command {
     Javac(javac::Arguments),
     /// Plant labelled pairs in a repository, and count those that a scan reports
     Planted(planted::Arguments),
+    /// Plant mutated copies of real methods, and count those that a scan reports
+    Mutated(mutated::Arguments),
     /// Time scans beside jscpd
     Speed(speed::Arguments),
 }
@@ -34,6 +37,7 @@ fn main() -> Result<()> {
     match Cli::parse().command {
         Command::Javac(arguments) => javac::run(&arguments),
         Command::Planted(arguments) => planted::run(&arguments),
+        Command::Mutated(arguments) => mutated::run(&arguments),
         Command::Speed(arguments) => speed::run(&arguments),
     }
 }

@@ -38,7 +38,7 @@ pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
     let line = repository.main_line(&repository.resolve(&arguments.head)?, arguments.last.get())?;
 
     let notes = NotesOnly(terminal);
-    let mut scanner = Scanner::new(&workspace, arguments.index.index_dir, &notes);
+    let scanner = Scanner::new(&workspace, arguments.index.index_dir, &notes);
     terminal.start("Replaying", line.len());
     let mut commits = Vec::with_capacity(line.len());
     for (parent, commit) in line {

@@ -44,7 +44,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
     let workspace = Workspace::locate(&arguments.paths)?;
     let model = arguments.model.load(&workspace)?;
-    let mut scanner = Scanner::new(&workspace, arguments.index.index_dir, terminal);
+    let scanner = Scanner::new(&workspace, arguments.index.index_dir, terminal);
     let outcome = match &arguments.since {
         Some(since) => scanner.since(since, arguments.head.as_deref().unwrap_or("HEAD"), &model)?,
         None if arguments.staged => scanner.staged(&model)?,

@@ -25,7 +25,8 @@ pub struct Arguments {
     /// The same seed and source give the same weights
     #[arg(long, default_value_t = 1)]
     seed: u64,
-    #[arg(long, default_value_t = 6, value_parser = RangedU64ValueParser::<usize>::new().range(1..=1000))]
+    /// Passes over the pairs; more than a few learn the labelled ones by heart
+    #[arg(long, default_value_t = 2, value_parser = RangedU64ValueParser::<usize>::new().range(1..=1000))]
     epochs: usize,
 }
 

@@ -31,8 +31,8 @@ pub(super) struct Text<'a> {
 pub(super) struct Comparison {
     pub kind: CloneKind,
     pub renames: Vec<Rename>,
-    /// Whether they differ in nothing but the names of their variables.
-    pub same_behaviour: bool,
+    /// Whether they differ in nothing but the names of their own variables.
+    pub interchangeable: bool,
     /// Token ranges in the original, and in the copy.
     pub differences: [Vec<(Range<usize>, Difference)>; 2],
 }
@@ -61,11 +61,17 @@ pub(super) fn compare(original: Text, copy: Text) -> Comparison {
 
     let mut renames = Vec::new();
     let mut seen = FxHashSet::default();
-    let mut only_variables = true;
-    for (&(word, from), &(other_word, to)) in paired.iter().flat_map(|(a, b)| a.iter().zip(b)) {
+    let (mut from_names, mut to_names) = (FxHashSet::default(), FxHashSet::default());
+    let mut only_locals = true;
+    for (&(word, from), &(_, to)) in paired.iter().flat_map(|(a, b)| a.iter().zip(b)) {
         let meanings = (original.file.tokens()[from].meaning(), copy.file.tokens()[to].meaning());
-        if meanings.0 != meanings.1 && seen.insert(meanings) {
-            only_variables &= word.role() == Role::Variable && other_word.role() == Role::Variable;
+        if !seen.insert(meanings) {
+            continue;
+        }
+        let one_to_one = from_names.insert(meanings.0) & to_names.insert(meanings.1);
+        only_locals &= one_to_one;
+        if meanings.0 != meanings.1 {
+            only_locals &= word.role() == Role::Variable && original.declares(from) && copy.declares(to);
             renames.push(Rename { original: original.file.written(from).into(), copy: copy.file.written(to).into() });
         }
     }
@@ -79,7 +85,8 @@ pub(super) fn compare(original: Text, copy: Text) -> Comparison {
     } else {
         CloneKind::Edited
     };
-    Comparison { kind, renames, same_behaviour: kind != CloneKind::Edited && only_variables, differences }
+    let interchangeable = kind != CloneKind::Edited && only_locals && original.types().eq(copy.types());
+    Comparison { kind, renames, interchangeable, differences }
 }
 
 /// Anchors on statements with the same called and type names, then pairs the rest by shape.
@@ -123,6 +130,19 @@ impl Text<'_> {
     /// The shape of the whole body, braces included, which the statements leave out.
     fn blocks(self) -> impl Iterator<Item = u32> {
         self.body().filter_map(|at| Word::at(self.file, at)).map(Word::shape)
+    }
+
+    /// Whether the name at `token` follows a type or opens a lambda, as no use of a field does.
+    fn declares(self, token: usize) -> bool {
+        self.file.kind_before(token, 1).is_some_and(|kind| kind.ends_type() || kind == Kind::Ellipsis)
+            || self.file.kind(token + 1) == Some(Kind::Arrow)
+    }
+
+    /// Of the result and the parameters.
+    fn types(self) -> impl Iterator<Item = (Kind, u32)> {
+        let tokens =
+            (self.file.after_modifiers(self.method)..self.method.name).chain(self.file.parameter_types(self.method));
+        tokens.map(|at| self.file.tokens()[at].meaning())
     }
 
     fn meanings(self) -> impl Iterator<Item = (Kind, u32)> {

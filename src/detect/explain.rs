@@ -7,12 +7,13 @@ use bstr::{BStr, ByteSlice};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::advice::advise;
 use super::comparison::{Difference, Text, compare};
 use super::groups::Group;
-use super::{Advice, Excerpt, Finding, Rule};
+use super::{Excerpt, Finding, Rule};
 use crate::index::{CodeId, Damaged, Site};
 use crate::snapshot::{Content, Files};
-use crate::syntax::{Code, JavaFile, Kind};
+use crate::syntax::{Code, JavaFile};
 
 /// Groups are explained a few at a time, so that a file is seldom parsed twice and few are held at once.
 const GROUPS_AT_ONCE: usize = 256;
@@ -38,11 +39,6 @@ fn finding(group: &Group, parsed: &FxHashMap<&BStr, JavaFile>) -> Result<Finding
     let first = &matches[0];
     let (original, copy) = (text(&first.site, parsed)?, text(leader, parsed)?);
     let comparison = compare(original, copy);
-    let advice = match comparison.same_behaviour {
-        true if can_call(leader, &first.site, original) && same_parameters(original, copy) => Advice::CallOriginal,
-        true => Advice::Share,
-        false => Advice::Extract,
-    };
     let peers = matches.iter().filter(|other| other.is_peer).map(|other| &other.site);
     let removable = peers.chain((!first.is_peer).then_some(leader));
     Ok(Finding {
@@ -54,7 +50,7 @@ fn finding(group: &Group, parsed: &FxHashMap<&BStr, JavaFile>) -> Result<Finding
         renames: comparison.renames,
         original: excerpt(original, &comparison.differences[0]),
         copy: excerpt(copy, &comparison.differences[1]),
-        advice,
+        advice: advise(leader, &first.site, comparison.interchangeable),
     })
 }
 
@@ -72,22 +68,6 @@ fn stale(site: &Site) -> anyhow::Error {
         Content::OnDisk => anyhow::anyhow!("{:?} changed during the scan: run it again", site.path),
         Content::Blob(_) | Content::SymbolicLink => Damaged.into(),
     }
-}
-
-fn can_call(from: &Site, to: &Site, original: Text) -> bool {
-    let Text { file, method } = original;
-    let has = |modifier| file.tokens()[method.tokens.start..method.name].iter().any(|token| token.kind == modifier);
-    let folder = |site: &Site| site.path.rsplit_once_str("/").map(|(folder, _)| folder.to_vec());
-    let visible = from.path == to.path || has(Kind::Public) || (!has(Kind::Private) && folder(from) == folder(to));
-    let same_class = from.path == to.path && from.class == to.class;
-    method.depth == 0 && to.name != to.class && (same_class || (visible && has(Kind::Static)))
-}
-
-fn same_parameters(a: Text, b: Text) -> bool {
-    let types = |text: Text| -> Vec<_> {
-        text.file.parameter_types(text.method).into_iter().map(|at| text.file.tokens()[at].meaning()).collect()
-    };
-    types(a) == types(b)
 }
 
 fn excerpt(Text { file, method }: Text, differences: &[(Range<usize>, Difference)]) -> Excerpt {

@@ -37,7 +37,7 @@ pub struct Finding {
     /// How the location differs from the first match.
     pub kind: CloneKind,
     pub location: Site,
-    /// Never empty. What was there before comes first, then the best score.
+    /// Never empty. What was there before comes first, then what is easiest to call, then the best score.
     pub matches: Vec<Match>,
     /// What a fix would remove.
     pub duplicated_tokens: usize,
@@ -103,6 +103,16 @@ impl Finding {
         } else {
             format!("`{copy}` is {article} {kind} copy of `{original}`{others}")
         }
+    }
+
+    /// The entry for `clonebot.toml` that says "on purpose" to this finding.
+    pub fn acceptance(&self) -> String {
+        let mut others: Vec<String> = self.matches.iter().map(|other| other.site.qualified_name()).collect();
+        others.sort();
+        // An entry accepts all pairs of its names, and a name with itself if it stands twice.
+        let others = others.chunk_by(|a, b| a == b).flat_map(|namesakes| namesakes.iter().take(2).cloned());
+        let names: Vec<String> = std::iter::once(self.location.qualified_name()).chain(others).collect();
+        format!("[[accepted]]\nmethods = {}", toml::Value::from(names))
     }
 
     pub fn remedy(&self) -> String {

@@ -1,32 +1,43 @@
 //! Which code the network calls a clone of which: retrieval proposes pairs, and it judges each once.
 
 use anyhow::Result;
+use bstr::ByteSlice;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Detector;
-use crate::index::{CodeId, Damaged, Index, Site};
-use crate::model::Sketch;
+use crate::index::{CodeId, Damaged, Index, Lookup, Site};
+use crate::model::{Scores, Sketch};
 use crate::syntax::Code;
 
 const CANDIDATES: usize = 8;
 /// Pairs that share less are not worth the network's time.
 const LEAST_OVERLAP: f32 = 0.08;
 
-/// The other code that is put before the network together with `code`.
-pub fn candidates(index: &Index, code: &Code) -> Result<impl Iterator<Item = CodeId> + use<>, Damaged> {
-    let similar = index.similar(code, CANDIDATES)?;
-    Ok(similar.into_iter().take_while(|candidate| candidate.overlap >= LEAST_OVERLAP).map(|candidate| candidate.code))
+/// The other code that is put before the network together with `code`, and the sketch of `code`.
+pub fn candidates(index: &Index, code: &Code) -> Result<(Vec<CodeId>, Sketch), Damaged> {
+    let Lookup { candidates, frequencies } = index.look_up(code, CANDIDATES)?;
+    let promising = candidates.into_iter().take_while(|candidate| candidate.overlap >= LEAST_OVERLAP);
+    Ok((promising.map(|candidate| candidate.code).collect(), Sketch::new(code, frequencies)))
+}
+
+/// What is rare is always judged by the head snapshot, also for code that is no longer in it.
+pub fn sketch(index: &Index, code: &Code) -> Result<Sketch, Damaged> {
+    Ok(Sketch::new(code, index.frequencies(code)?))
 }
 
 /// All the methods with one code.
 pub(super) struct Node {
     pub sketch: Sketch,
-    pub sites: Vec<Site>,
-    /// For each site, whether a finding may be about it.
-    pub subjects: Vec<bool>,
-    /// Nodes that are clones of this one, with their scores; itself too, if it has several sites.
-    pub clones: Vec<(usize, f32)>,
+    pub members: Vec<Member>,
+    /// Nodes that are clones of this one in some placement, with their scores; itself too, if it has several members.
+    pub clones: Vec<(usize, Scores)>,
+}
+
+pub(super) struct Member {
+    pub site: Site,
+    /// Whether a finding may be about it.
+    pub is_subject: bool,
 }
 
 pub(super) struct Graph {
@@ -35,40 +46,53 @@ pub(super) struct Graph {
 
 impl Graph {
     pub fn build(detector: &Detector, codes: Vec<CodeId>, is_subject: impl Fn(&Site) -> bool + Sync) -> Result<Self> {
-        let Detector { index, model, progress, .. } = *detector;
+        let Detector { index, model, checks_file, progress, .. } = *detector;
         progress.start("Comparing", codes.len());
-        let proposals = codes.par_iter().map(|&code| {
+        let members = |id: CodeId| -> Result<Vec<Member>, Damaged> {
+            Ok(index.sites(id)?.into_iter().map(|site| Member { is_subject: is_subject(&site), site }).collect())
+        };
+        let subjects = codes.par_iter().map(|&id| {
             progress.step();
-            let sites = index.sites(code)?;
-            if !sites.iter().any(&is_subject) {
-                return Ok(Vec::new());
+            let members = members(id)?;
+            if !members.iter().any(|member| member.is_subject) {
+                return Ok(None);
             }
-            let others = candidates(index, &index.code(code)?)?.chain((sites.len() > 1).then_some(code));
-            Ok(others.map(|other| (code.min(other), code.max(other))).collect())
+            let (mut others, sketch) = candidates(index, &index.code(id)?)?;
+            others.extend((members.len() > 1).then_some(id));
+            Ok(Some(((id, others), Node { sketch, members, clones: Vec::new() })))
         });
-        let mut pairs = proposals.collect::<Result<Vec<Vec<_>>, Damaged>>()?.concat();
+        let subjects = subjects.filter_map(Result::transpose).collect::<Result<Vec<_>, Damaged>>()?;
+        let (proposals, mut nodes): (Vec<_>, Vec<_>) = subjects.into_iter().unzip();
+
+        let mut numbers: FxHashMap<CodeId, usize> = proposals.iter().map(|&(id, _)| id).zip(0..).collect();
+        let mut unsketched = Vec::new();
+        let mut pairs = Vec::new();
+        for (subject, (_, others)) in proposals.into_iter().enumerate() {
+            for other in others {
+                let other = *numbers.entry(other).or_insert_with(|| {
+                    unsketched.push(other);
+                    nodes.len() + unsketched.len() - 1
+                });
+                pairs.push((subject.min(other), subject.max(other)));
+            }
+        }
         pairs.par_sort_unstable();
         pairs.dedup();
-
-        let mut ids: Vec<CodeId> = pairs.iter().flat_map(|&(a, b)| [a, b]).collect();
-        ids.par_sort_unstable();
-        ids.dedup();
-        let nodes = ids.par_iter().map(|&id| {
-            let sites = index.sites(id)?;
-            let subjects = sites.iter().map(&is_subject).collect();
-            Ok(Node { sketch: Sketch::new(&index.code(id)?), sites, subjects, clones: Vec::new() })
+        let others = unsketched.par_iter().map(|&id| {
+            Ok(Node { sketch: sketch(index, &index.code(id)?)?, members: members(id)?, clones: Vec::new() })
         });
-        let mut nodes = nodes.collect::<Result<Vec<_>, Damaged>>()?;
+        nodes.extend(others.collect::<Result<Vec<_>, Damaged>>()?);
 
-        let numbers: FxHashMap<CodeId, usize> = ids.into_iter().zip(0..).collect();
-        let pairs: Vec<(usize, usize)> = pairs.iter().map(|(a, b)| (numbers[a], numbers[b])).collect();
         let sketches: Vec<_> = pairs.iter().map(|&(a, b)| (&nodes[a].sketch, &nodes[b].sketch)).collect();
         let scores = model.score(&sketches);
-        for ((a, b), score) in pairs.into_iter().zip(scores).filter(|&(_, score)| model.is_clone(score)) {
+        for ((a, b), score) in pairs.into_iter().zip(scores).filter(|&(_, score)| model.is_clone(score.best())) {
             nodes[a].clones.push((b, score));
             if a != b {
                 nodes[b].clones.push((a, score));
             }
+        }
+        for node in nodes.iter_mut().filter(|node| !node.clones.is_empty()) {
+            node.members.retain(|member| checks_file(member.site.path.as_bstr()));
         }
         progress.finish();
         Ok(Self { nodes })

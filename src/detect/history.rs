@@ -8,8 +8,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::lineage::{Origin, Version, trace};
-use crate::index::{CodeId, Site};
-use crate::model::{Bag, Model, Sketch};
+use super::{Detector, sketch};
+use crate::index::{CodeId, Damaged, Index, Site};
+use crate::model::{Bag, Sketch};
 use crate::scope::{Scope, is_java};
 use crate::snapshot::{FileChange, Files};
 
@@ -62,20 +63,23 @@ impl History {
     }
 
     /// Whether it is the change to `subject` that made it a clone of `other`.
-    pub(super) fn blames(&self, subject: Side, other: Side, model: &Model) -> bool {
-        self.bases.iter().all(|base| {
-            let Some(former) = base.former(subject.0) else { return true };
+    pub(super) fn blames(&self, subject: Side, other: Side, detector: &Detector) -> Result<bool, Damaged> {
+        let Detector { index, model, .. } = *detector;
+        for base in &self.bases {
+            let Some(former) = base.former(subject.0) else { continue };
             let other_former = base.former(other.0);
-            if other_former == Some(former) {
-                return false;
-            }
-            let before = (base.sketch(former), other_former.map_or(other.1, |old| base.sketch(old)));
+            let before =
+                (base.sketch(former, index)?, other_former.map_or(Ok(other.1), |old| base.sketch(old, index))?);
             let was_clone = || {
                 before.0.words().min(before.1.words()) >= LEAST_OLD_CLONE_WORDS
-                    && model.is_clone(model.score(&[before])[0])
+                    && model.is_clone(model.score(&[before])[0].best())
             };
-            shared_code(subject.1, other.1) >= BLAMED_GROWTH * shared_code(before.0, before.1) && !was_clone()
-        })
+            let grew = shared_code(subject.1, other.1) >= BLAMED_GROWTH * shared_code(before.0, before.1);
+            if other_former == Some(former) || !grew || was_clone() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 }
 
@@ -126,7 +130,11 @@ impl Base {
         }
     }
 
-    fn sketch(&self, old: usize) -> &Sketch {
-        self.sketches[old].get_or_init(|| Sketch::new(&self.old[old].code))
+    fn sketch(&self, old: usize, index: &Index) -> Result<&Sketch, Damaged> {
+        if let Some(known) = self.sketches[old].get() {
+            return Ok(known);
+        }
+        let drawn = sketch(index, &self.old[old].code)?;
+        Ok(self.sketches[old].get_or_init(|| drawn))
     }
 }

@@ -1,5 +1,6 @@
 //! The rules: change + index + model → findings. Knows nothing of terminals or GitHub.
 
+mod advice;
 mod comparison;
 mod explain;
 mod finding;
@@ -9,16 +10,18 @@ mod history;
 mod lineage;
 
 use anyhow::Result;
+use bstr::BStr;
 use rayon::prelude::*;
 
 pub use comparison::{Difference, Rename};
 pub use finding::{Advice, CloneKind, Excerpt, Finding, Match, Rule};
-pub use graph::candidates;
+pub use graph::{candidates, sketch};
 pub use history::History;
 
 use crate::index::{CodeId, Index, Site};
 use crate::model::Model;
 use crate::progress::Progress;
+use crate::scope::PairRules;
 use crate::snapshot::Files;
 use graph::Graph;
 
@@ -27,6 +30,9 @@ pub struct Detector<'a> {
     pub index: &'a Index,
     pub model: &'a Model,
     pub files: &'a dyn Files,
+    pub pairs: &'a PairRules,
+    /// For what only the work tree can tell, and the index therefore cannot leave out.
+    pub checks_file: &'a dyn Fn(&BStr) -> bool,
     pub progress: &'a dyn Progress,
 }
 
@@ -49,7 +55,7 @@ impl Detector<'_> {
         is_subject: impl Fn(&Site) -> bool + Sync,
     ) -> Result<Vec<Finding>> {
         let graph = Graph::build(self, codes, is_subject)?;
-        let groups = groups::group(&graph, history, self.model);
+        let groups = groups::group(&graph, history, self)?;
         let mut findings = explain::explain(groups, self.files)?;
         findings.par_sort_by(|a, b| {
             let by_size = b.duplicated_tokens.cmp(&a.duplicated_tokens);

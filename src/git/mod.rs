@@ -3,6 +3,7 @@
 //! git2 reads revisions and trees, and gix the staging area and blobs: each has holes that the
 //! other covers (see `ARCHITECTURE.md`).
 
+mod attributes;
 mod blobs;
 mod revisions;
 mod staging;
@@ -13,6 +14,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 
+pub use attributes::Attributes;
 pub use blobs::Blobs;
 pub use revisions::Commit;
 

@@ -7,11 +7,10 @@ use zerocopy::IntoBytes;
 use zerocopy::little_endian::U32;
 
 use super::entry::Entry;
-use super::features::features;
 use super::layout::*;
 use super::segment::Segment;
 use super::{CodeId, Damaged};
-use crate::syntax::Code;
+use crate::syntax::{Code, Feature};
 
 /// Equal entries give equal bytes, in whatever order they come.
 pub(super) fn build(mut entries: Vec<Entry>) -> Result<Segment> {
@@ -55,6 +54,7 @@ impl Tables {
                 name: append(&mut self.text, site.qualified_name().as_bytes()),
                 lines: Span::new(*site.lines.start(), *site.lines.end()),
                 tokens: Span::new(site.tokens.start, site.tokens.end),
+                access: site.access.to_byte(),
             });
         }
         let mut skip = Vec::new();
@@ -74,9 +74,9 @@ impl Tables {
     fn add_codes(&mut self, mut uses: Vec<Use>) -> Result<()> {
         uses.sort_unstable_by_key(|(id, _, place)| (*id, place.method()));
         let distinct: Vec<&[Use]> = uses.chunk_by(|a, b| a.0 == b.0).collect();
-        let features: Vec<Vec<u32>> = distinct
+        let features: Vec<Vec<Feature>> = distinct
             .par_iter()
-            .map(|uses| Code::from_bytes(uses[0].1).map(|code| features(&code)).ok_or(Damaged))
+            .map(|uses| Code::from_bytes(uses[0].1).map(|code| Feature::all_of(&code)).ok_or(Damaged))
             .collect::<Result<_, _>>()?;
         for (uses, features) in distinct.iter().zip(&features) {
             let (id, words, _) = uses[0];
@@ -97,7 +97,7 @@ impl Tables {
     }
 
     /// A counting sort into buckets, then a sort of each small bucket.
-    fn add_postings(&mut self, features: &[Vec<u32>]) {
+    fn add_postings(&mut self, features: &[Vec<Feature>]) {
         let layout = PostingLayout::new(features.len());
         let mut next = vec![0; layout.buckets() + 1];
         for &feature in features.iter().flatten() {

@@ -8,7 +8,7 @@ use super::CodeId;
 use crate::scope::MethodRules;
 use crate::snapshot::Content;
 use crate::source::{Skip, Source};
-use crate::syntax::{Code, JavaFile};
+use crate::syntax::{Access, Code, JavaFile};
 
 /// One method at one place in a snapshot.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,6 +23,7 @@ pub struct Site {
     pub lines: RangeInclusive<u32>,
     pub tokens: Range<u32>,
     pub code: CodeId,
+    pub access: Access,
 }
 
 impl Site {
@@ -56,6 +57,7 @@ fn sites(path: &BStr, content: Content, file: &JavaFile, rules: &MethodRules) ->
                 lines: file.lines(&method.tokens),
                 tokens: method.tokens.start as u32..method.tokens.end as u32,
                 code: CodeId::of_bytes(&code),
+                access: Access::of(file, method),
             };
             (site, code)
         })

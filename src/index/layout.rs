@@ -7,6 +7,7 @@ use zerocopy::little_endian::{U32, U64};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
 
 use crate::snapshot::{Content, ObjectId};
+use crate::syntax::Feature;
 
 /// Raise it with any change to what is stored, the lexer's and the method rules' output included.
 pub const FORMAT: u32 = 1;
@@ -91,6 +92,7 @@ records! {
         pub name: Span,
         pub lines: Span,
         pub tokens: Span,
+        pub access: u8,
     }
 
     pub struct CodeRecord {
@@ -171,12 +173,12 @@ impl PostingLayout {
         1 << self.row_bits
     }
 
-    pub fn bucket(self, feature: u32) -> usize {
-        (feature >> (32 - self.row_bits)) as usize
+    pub fn bucket(self, feature: Feature) -> usize {
+        (feature.bits() >> (32 - self.row_bits)) as usize
     }
 
-    pub fn posting(self, feature: u32, row: usize) -> u32 {
-        feature << self.row_bits | row as u32
+    pub fn posting(self, feature: Feature, row: usize) -> u32 {
+        feature.bits() << self.row_bits | row as u32
     }
 
     pub fn row(self, posting: u32) -> usize {

@@ -5,7 +5,6 @@
 
 mod build;
 mod entry;
-mod features;
 mod layout;
 mod merge;
 mod search;
@@ -20,8 +19,8 @@ use fixedbitset::FixedBitSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use entry::Site;
-pub use search::Candidate;
-pub use store::Store;
+pub use search::{Candidate, Lookup};
+pub use store::{Store, Trust};
 pub use update::Reader;
 
 use crate::source::Skip;

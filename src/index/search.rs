@@ -2,14 +2,19 @@
 
 use rustc_hash::FxHashMap;
 
-use super::features::features;
 use super::{CodeId, Damaged, Index, Part};
-use crate::syntax::Code;
+use crate::syntax::{Code, Feature, Frequencies, rarity};
 
 /// Of the code that has a feature, a query looks at no more than this: that with the lowest ids.
 /// The work is then bounded however many methods are alike, and as every feature takes the same
 /// sample, those methods still collect all of their shared features.
 const SAMPLE: usize = 48;
+
+pub struct Lookup {
+    /// Best first. Code identical to the query is not among them.
+    pub candidates: Vec<Candidate>,
+    pub frequencies: Frequencies,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Candidate {
@@ -25,24 +30,25 @@ struct Holder {
 }
 
 impl Index {
-    /// The `limit` best candidates, best first. Code identical to the query is not among them.
-    pub fn similar(&self, query: &Code, limit: usize) -> Result<Vec<Candidate>, Damaged> {
-        let itself = CodeId::of(query);
-        let features = features(query);
+    pub fn frequencies(&self, query: &Code) -> Result<Frequencies, Damaged> {
+        self.visit_holders(query, |_| {})
+    }
+
+    /// With the `limit` best candidates.
+    pub fn look_up(&self, query: &Code, limit: usize) -> Result<Lookup, Damaged> {
         let mut shared: FxHashMap<CodeId, (f32, u32)> = FxHashMap::default();
-        shared.reserve(features.len().min(128) * SAMPLE / 4);
-        let mut holders = Vec::with_capacity(SAMPLE);
+        shared.reserve(query.body().len().min(256) * SAMPLE / 8);
         let mut query_weight = 0.0;
-        for &feature in &features {
-            self.sample_holders(feature, itself, &mut holders)?;
-            let weight = rarity(holders.len());
+        let frequencies = self.visit_holders(query, |holders| {
+            // A full sample stands for any number, and one or two holders are about as telling as none.
+            let weight = rarity(if holders.len() == SAMPLE { 4 * SAMPLE } else { holders.len() + 2 } as u8);
             query_weight += weight;
-            for holder in &holders {
+            for holder in holders {
                 shared.entry(holder.code).or_insert((0.0, holder.features)).0 += weight;
             }
-        }
+        })?;
 
-        let mean_weight = query_weight / features.len() as f32;
+        let mean_weight = query_weight / frequencies.0.len() as f32;
         let mut candidates: Vec<Candidate> = shared
             .into_iter()
             .map(|(code, (weight, features))| Candidate {
@@ -56,10 +62,22 @@ impl Index {
             candidates.truncate(limit);
         }
         candidates.sort_unstable_by(best_first);
-        Ok(candidates)
+        Ok(Lookup { candidates, frequencies })
     }
 
-    fn sample_holders(&self, feature: u32, except: CodeId, holders: &mut Vec<Holder>) -> Result<(), Damaged> {
+    /// Calls `visit` for each feature of `query`, with a sample of the other code that has it.
+    fn visit_holders(&self, query: &Code, mut visit: impl FnMut(&[Holder])) -> Result<Frequencies, Damaged> {
+        let itself = CodeId::of(query);
+        let mut holders = Vec::with_capacity(SAMPLE);
+        let counts = Feature::all_of(query).into_iter().map(|feature| {
+            self.sample_holders(feature, itself, &mut holders)?;
+            visit(&holders);
+            Ok((feature, holders.len() as u8))
+        });
+        counts.collect::<Result<_, _>>().map(Frequencies)
+    }
+
+    fn sample_holders(&self, feature: Feature, except: CodeId, holders: &mut Vec<Holder>) -> Result<(), Damaged> {
         holders.clear();
         for Part { segment, live } in &self.parts {
             let earlier = holders.len();
@@ -81,11 +99,4 @@ impl Index {
         }
         Ok(())
     }
-}
-
-/// A feature's weight, from how much other code has it.
-fn rarity(holders: usize) -> f32 {
-    // A full sample stands for any number.
-    let holders = if holders == SAMPLE { 4 * SAMPLE } else { holders };
-    1.0 / (holders as f32 + 3.0).sqrt()
 }

@@ -13,6 +13,7 @@ use super::entry::{Entry, Site};
 use super::layout::*;
 use super::{CodeId, Damaged};
 use crate::snapshot::Content;
+use crate::syntax::{Access, Feature};
 
 enum Bytes {
     Mapped(Mmap),
@@ -123,6 +124,7 @@ impl Segment {
             identity: method.identity.get(),
             lines: lines.0..=lines.1,
             tokens: tokens.0..tokens.1,
+            access: Access::from_byte(method.access).ok_or(Damaged)?,
             code: CodeId(self.code_of(row)?.id.get()),
         })
     }
@@ -149,7 +151,7 @@ impl Segment {
     }
 
     /// The rows of the code that has `feature`, in the order of their ids.
-    pub fn postings(&self, feature: u32) -> Result<impl Iterator<Item = usize>, Damaged> {
+    pub fn postings(&self, feature: Feature) -> Result<impl Iterator<Item = usize>, Damaged> {
         let layout = PostingLayout::new(self.len(CODES));
         let bucket = layout.bucket(feature);
         let bounds = self.rows(BUCKETS, bucket..bucket + 2)?;

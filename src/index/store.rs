@@ -28,8 +28,13 @@ const RECENT_TREES: usize = 8;
 
 pub struct Store {
     folder: PathBuf,
-    /// Set once the stored index has proved damaged.
-    distrusted: bool,
+}
+
+/// What a run may start from.
+#[derive(Clone, Copy)]
+pub enum Trust {
+    Stored,
+    Nothing,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -93,24 +98,28 @@ fn none_live(segment: &Segment) -> FixedBitSet {
 
 impl Store {
     pub fn new(folder: PathBuf) -> Self {
-        Self { folder, distrusted: false }
+        Self { folder }
     }
 
     pub fn folder(&self) -> &Path {
         &self.folder
     }
 
-    /// Makes the next [`Store::index`] start from nothing.
-    pub fn distrust(&mut self) {
-        self.distrusted = true;
-    }
-
     /// The index of `tree`, reached from a recent one and stored for the next run.
     /// The second value says why it could not be stored, which is no reason to stop a scan.
-    pub fn index(&mut self, tree: ObjectId, trees: &dyn Trees, reader: Reader) -> Result<(Index, io::Result<()>)> {
+    pub fn index(
+        &self,
+        tree: ObjectId,
+        trust: Trust,
+        trees: &dyn Trees,
+        reader: Reader,
+    ) -> Result<(Index, io::Result<()>)> {
         let lock = self.lock();
         let recipe = format!("{} {FORMAT} {:?}", env!("CARGO_PKG_VERSION"), reader.scope.methods);
-        let mut contents = if self.distrusted { Contents::default() } else { self.load(&recipe, reader)? };
+        let mut contents = match trust {
+            Trust::Stored => self.load(&recipe, reader)?,
+            Trust::Nothing => Contents::default(),
+        };
 
         let paths_key = reader.scope.paths_key();
         let mut usable = contents.trees.iter().filter(|recent| recent.paths_key == paths_key);
@@ -128,7 +137,6 @@ impl Store {
         let files_read = index.files_read;
         contents.record(tree, paths_key, index)?;
         let saved = lock.and_then(|_held| self.save(&contents, recipe));
-        self.distrusted &= saved.is_err();
         Ok((Index { files_read, ..contents.index(contents.trees.first()) }, saved))
     }
 

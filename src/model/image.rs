@@ -6,14 +6,16 @@
 use std::ops::Range;
 
 use super::alignment::Alignment;
+use super::rarity::shared_rarity;
 use super::sketch::{BAGS, Sketch, Statement};
+use crate::syntax::Feature;
 
 pub const SIDE: usize = 16;
-/// Likeness in token kinds; in called and type names; in other names and literals; shared long
+/// Likeness in token kinds; in called and type names; in other names and literals; shared rare
 /// names; how nearly identical; how much of the pixel the alignment pairs.
 pub const CHANNELS: usize = 6;
-/// Three for each bag, five for each side, and three for the alignment.
-pub const RATIOS: usize = 3 * BAGS + 2 * 5 + 3;
+/// Three for each bag, five for each level of features, six for each side and three for the alignment.
+pub const RATIOS: usize = 3 * BAGS + 5 * Feature::LEVELS + 2 * 6 + 3;
 
 #[derive(Clone)]
 pub struct Image {
@@ -80,7 +82,7 @@ fn pixels(rows: &[Statement], columns: &[Statement], alignment: &Alignment) -> [
         let (cell, a, b) = (alignment.cell(row, column), &rows[row], &columns[column]);
         let identical = a.hashes.iter().zip(b.hashes).filter(|(a, b)| *a == b).count() as f32 / 3.0;
         let paired = 2.0 * paired_mass / (row_band.words + column_band.words);
-        [cell.shape, cell.api, cell.names, a.long.shared(&b.long) / 2.0, identical, paired]
+        [cell.shape, cell.api, cell.names, a.rare.shared(&b.rare) / 2.0, identical, paired]
             .map(|value| (value * 255.0) as u8)
     };
 
@@ -111,6 +113,17 @@ fn ratios(a: &Sketch, b: &Sketch, alignment: &Alignment) -> [f32; RATIOS] {
         [share(0), share(1), magnitude(count)]
     });
 
+    let rarities = shared_rarity(&a.frequencies, &b.frequencies).into_iter().flat_map(|shared| {
+        let [share_of_a, share_of_b] = shared.sides.map(|side| (shared.weight + 0.5) / (side + 0.5));
+        [
+            share_of_a,
+            share_of_b,
+            magnitude(shared.weight),
+            magnitude(shared.exclusive),
+            shared.weight / (shared.count + 1.0),
+        ]
+    });
+
     let mass_of =
         |pairs: &[(usize, usize)]| pairs.iter().map(|&(row, column)| alignment.cell(row, column).mass).sum::<f32>();
     let paired = mass_of(&alignment.pairs);
@@ -120,6 +133,7 @@ fn ratios(a: &Sketch, b: &Sketch, alignment: &Alignment) -> [f32; RATIOS] {
             magnitude(side.statements.len() as f32),
             magnitude(side.branches as f32),
             side.variety,
+            f32::from(side.overrides),
             paired / total_words(&side.statements).max(1.0),
         ]
     });
@@ -128,7 +142,7 @@ fn ratios(a: &Sketch, b: &Sketch, alignment: &Alignment) -> [f32; RATIOS] {
     let path = [magnitude(paired) - 1.0, magnitude(longest_run) - 1.0, longest_run / paired.max(1.0)];
 
     let mut ratios = [0.0; RATIOS];
-    for (slot, ratio) in ratios.iter_mut().zip(bags.chain(sides).chain(path)) {
+    for (slot, ratio) in ratios.iter_mut().zip(bags.chain(rarities).chain(sides).chain(path)) {
         *slot = ratio;
     }
     ratios

@@ -4,6 +4,7 @@ mod alignment;
 mod file;
 mod image;
 mod network;
+mod rarity;
 mod sketch;
 
 use burn::tensor::Device;
@@ -15,7 +16,7 @@ pub use network::{Batch, Network};
 pub use sketch::{Bag, Sketch};
 
 /// Larger batches are no faster, and leave the cache.
-const BATCH: usize = 64;
+pub const BATCH: usize = 64;
 
 /// How readily a pair is called a clone.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -25,6 +26,33 @@ pub enum Sensitivity {
     #[default]
     Normal,
     High,
+}
+
+/// Methods of one file share fields, helpers and habits, so their likeness proves less.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Placement {
+    Apart,
+    SameFile,
+}
+
+impl Placement {
+    pub fn of(path: &[u8], other: &[u8]) -> Self {
+        if path == other { Self::SameFile } else { Self::Apart }
+    }
+}
+
+/// The probability that a pair is a clone worth a comment, for either placement.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Scores([f32; 2]);
+
+impl Scores {
+    pub fn at(self, placement: Placement) -> f32 {
+        self.0[placement as usize]
+    }
+
+    pub fn best(self) -> f32 {
+        self.0[0].max(self.0[1])
+    }
 }
 
 /// A trained network, and the score from which its training calls a pair a clone.
@@ -54,18 +82,12 @@ impl Model {
         score >= self.threshold
     }
 
-    /// For each pair, the probability that it is a clone. The order within a pair does not matter.
-    pub fn score(&self, pairs: &[(&Sketch, &Sketch)]) -> Vec<f32> {
+    /// The order within a pair does not matter.
+    pub fn score(&self, pairs: &[(&Sketch, &Sketch)]) -> Vec<Scores> {
         let score_batch = |pairs: &[(&Sketch, &Sketch)]| {
             let images: Vec<Image> = pairs.iter().map(|(a, b)| Image::of(a, b)).collect();
-            let logits = self.network.logits(images.iter(), &self.device);
-            // Rounded, since the last bits depend on the processor and on the size of the batch.
-            logits.into_iter().map(|logit| (probability(logit) * 1000.0).round() / 1000.0)
+            self.network.scores(images.iter(), &self.device)
         };
         pairs.par_chunks(BATCH).flat_map_iter(score_batch).collect()
     }
-}
-
-pub fn probability(logit: f32) -> f32 {
-    1.0 / (1.0 + (-logit).exp())
 }

@@ -2,9 +2,10 @@
 
 use burn::module::Module;
 use burn::nn::{Linear, LinearConfig};
-use burn::tensor::activation::relu;
+use burn::tensor::activation::{relu, sigmoid};
 use burn::tensor::{Device, Int, Tensor, TensorData};
 
+use super::Scores;
 use super::image::{CHANNELS, Image, RATIOS, SIDE};
 
 const FIRST: Convolution = Convolution { side: SIDE, channels: CHANNELS, kernel: 4, filters: 12 };
@@ -87,20 +88,27 @@ impl Network {
             second: SECOND.weights(device),
             map: LinearConfig::new(MAP_VALUES, MAP_UNITS).init(device),
             hidden: LinearConfig::new(MAP_UNITS + RATIOS, HIDDEN_UNITS).init(device),
-            output: LinearConfig::new(HIDDEN_UNITS, 1).init(device),
+            output: LinearConfig::new(HIDDEN_UNITS, 2).init(device),
         }
     }
 
-    /// For each image, the log of the odds that it shows a clone.
-    pub fn forward(&self, batch: Batch) -> Tensor<1> {
+    /// For each image, the log of the odds that it shows a clone: one column for each [`Placement`].
+    ///
+    /// [`Placement`]: super::Placement
+    pub fn forward(&self, batch: Batch) -> Tensor<2> {
         let [images, _] = batch.ratios.dims();
         let map = SECOND.apply(&self.second, FIRST.apply(&self.first, batch.pixels));
         let seen = self.map.forward(map.reshape([images, MAP_VALUES]));
         let hidden = relu(self.hidden.forward(Tensor::cat(vec![seen, batch.ratios], 1)));
-        self.output.forward(hidden).reshape([images])
+        // The second unit only corrects the first, so what one placement teaches serves both.
+        self.output.forward(hidden).cumsum(1)
     }
 
-    pub fn logits<'a>(&self, images: impl ExactSizeIterator<Item = &'a Image>, device: &Device) -> Vec<f32> {
-        self.forward(Batch::new(images, device)).into_data().iter::<f32>().collect()
+    pub fn scores<'a>(&self, images: impl ExactSizeIterator<Item = &'a Image>, device: &Device) -> Vec<Scores> {
+        let probabilities = sigmoid(self.forward(Batch::new(images, device))).into_data();
+        // Rounded, since the last bits depend on the processor and on the size of the batch.
+        let rounded: Vec<f32> =
+            probabilities.iter::<f32>().map(|probability| (probability * 1000.0).round() / 1000.0).collect();
+        rounded.as_chunks().0.iter().copied().map(Scores).collect()
     }
 }

@@ -2,10 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::syntax::{Code, Kind, Role, Word, gram, gram_of};
+use crate::syntax::{Code, Feature, Frequencies, Kind, Role, Word, gram, gram_of};
 
 /// Longer code is sampled down to this many statements, which bounds the cost of a pair.
 const MAX_STATEMENTS: usize = 128;
+
+/// A name is rare if no more other methods than this use it.
+const RARE: u8 = 4;
 
 /// The collections of words and n-grams whose overlap is measured over the whole code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,14 +76,14 @@ pub(super) struct Statement {
     pub shape: Bits<2>,
     pub api: Bits<1>,
     pub names: Bits<1>,
-    pub long: Bits<1>,
+    pub rare: Bits<1>,
     /// Hashes of the whole statement: its shape, that with called and type names, and all of it.
     pub hashes: [u32; 3],
     pub words: f32,
 }
 
 impl Statement {
-    fn new(words: &[Word]) -> Self {
+    fn new(words: &[Word], frequencies: &Frequencies) -> Self {
         let hashes = [Word::shape, Word::api, Word::exact].map(|view| (gram(words, view) >> 32) as u32);
         let mut statement = Self { hashes, words: words.len() as f32, ..Self::default() };
         let mut previous = 0;
@@ -93,8 +96,8 @@ impl Statement {
                 role if role.is_api() => statement.api.insert(hash),
                 _ => statement.names.insert(hash),
             }
-            if word.is_long() {
-                statement.long.insert(hash);
+            if Feature::of_name(word).and_then(|name| frequencies.of(name)).is_some_and(|others| others <= RARE) {
+                statement.rare.insert(hash);
             }
         }
         statement
@@ -105,8 +108,10 @@ pub struct Sketch {
     pub(super) statements: Vec<Statement>,
     /// Every bag's items, sorted, with the bag in the high bits.
     items: Vec<u32>,
+    pub(super) frequencies: Frequencies,
     pub(super) bag_sizes: [u32; BAGS],
     pub(super) branches: usize,
+    pub(super) overrides: bool,
     /// The share of its shape n-grams that are distinct: low in a table.
     pub(super) variety: f32,
     /// Puts any two sides in one order.
@@ -114,9 +119,9 @@ pub struct Sketch {
 }
 
 impl Sketch {
-    pub fn new(code: &Code) -> Self {
+    pub fn new(code: &Code, frequencies: Frequencies) -> Self {
         let body = code.body();
-        let statements: Vec<Statement> = code.statements().map(Statement::new).collect();
+        let statements: Vec<Statement> = code.statements().map(|words| Statement::new(words, &frequencies)).collect();
         let items = bag_items(code, &statements);
         let mut bag_sizes = [0; BAGS];
         for item in &items {
@@ -127,10 +132,12 @@ impl Sketch {
         Self {
             statements: sample(statements),
             bag_sizes,
+            overrides: code.overrides(),
             branches: body.iter().filter(|word| branching.iter().any(|&kind| word.is(kind))).count(),
             variety: shape_grams.chunk_by(|a, b| a == b).count() as f32 / shape_grams.len().max(1) as f32,
-            order: (body.len(), gram_of(items.iter().copied()) ^ gram(body, Word::exact)),
+            order: (body.len(), gram_of(items.iter().copied()) ^ gram(body, Word::exact) ^ u64::from(code.overrides())),
             items,
+            frequencies,
         }
     }
 

@@ -95,6 +95,7 @@ struct JsonFinding {
     kind: CloneKind,
     message: String,
     help: String,
+    accept: String,
     location: Location,
     matches: Vec<Match>,
 }
@@ -109,6 +110,7 @@ impl JsonFinding {
             kind: finding.kind,
             message: finding.message(),
             help: finding.remedy(),
+            accept: finding.acceptance(),
             location: Location::of(&finding.location),
             matches: matches.collect(),
         }

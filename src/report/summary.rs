@@ -22,6 +22,8 @@ pub fn closing_line(outcome: &Outcome) -> String {
             LeftOut::OtherLanguage => "Kotlin, Scala or Groovy file",
             LeftOut::Test => "test file",
             LeftOut::Excluded => "excluded file",
+            LeftOut::Generated => "generated file",
+            LeftOut::Vendored => "vendored file",
         };
         counted(count, noun)
     });

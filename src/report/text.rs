@@ -16,6 +16,8 @@ use crate::scan::Outcome;
 const SHOWN_DIFFERENCES: usize = 3;
 const SHOWN_RENAMES: usize = 6;
 const SHOWN_MATCHES: usize = 5;
+/// With more, the entry would be too long to read.
+const ACCEPTED_MATCHES: usize = 12;
 const SHOWN_CHARACTERS: usize = 32;
 
 pub fn findings(findings: &[Finding]) -> String {
@@ -48,13 +50,14 @@ fn render(finding: &Finding) -> String {
         .element(snippet(&finding.location, &finding.copy, AnnotationKind::Primary, copy_label))
         .element(snippet(&first.site, &finding.original, AnnotationKind::Context, original_label))
         .elements(notes(finding).into_iter().map(|note| Level::NOTE.message(note)))
-        .element(Level::HELP.message(printable(finding.remedy())));
+        .element(Level::HELP.message(printable(finding.remedy())))
+        .element(Level::HELP.message(dismissal(finding)));
     defuse(&Renderer::styled().render(&[group]))
 }
 
 /// One line for each method.
 pub fn methods(listing: &Listing) -> String {
-    let line = |Listed { path, name, lines, ignored }: &Listed| {
+    let line = |Listed { path, name, lines, ignored, .. }: &Listed| {
         let ignored = ignored.as_ref().map(|reason| format!(" (ignored: {reason})")).unwrap_or_default();
         printable(format!("{path}:{}-{} {name}{ignored}", lines.start(), lines.end())) + "\n"
     };
@@ -100,6 +103,15 @@ fn notes(finding: &Finding) -> Vec<String> {
         notes.push(format!("also {}", listed(others, SHOWN_MATCHES, "\n     ")));
     }
     notes
+}
+
+fn dismissal(finding: &Finding) -> String {
+    let comment = "if it is on purpose, put `// clonebot:ignore` on the method";
+    if finding.matches.len() > ACCEPTED_MATCHES {
+        return comment.to_owned();
+    }
+    let entry: Vec<String> = finding.acceptance().lines().map(printable).collect();
+    format!("{comment}, or this in clonebot.toml:\n{}", entry.join("\n"))
 }
 
 fn listed(items: impl ExactSizeIterator<Item = String>, shown: usize, separator: &str) -> String {

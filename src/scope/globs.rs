@@ -20,6 +20,12 @@ impl Globs {
         &self.patterns
     }
 
+    /// The first folder on the way to `path` that a pattern matches.
+    pub fn outermost_folder<'a>(&self, path: &'a BStr) -> Option<&'a [u8]> {
+        let mut folders = path.find_iter("/").map(|slash| &path.as_bytes()[..slash]);
+        folders.find(|folder| !self.is_empty() && self.matcher.matched(folder.to_path_lossy(), true).is_ignore())
+    }
+
     /// Whether a pattern matches the file or a folder above it.
     pub fn matches(&self, path: &BStr) -> bool {
         let relative = path.trim_start_with(|character| character == '/');

@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use super::boilerplate::boilerplate;
+use super::marks::Marks;
+use super::primitives::Families;
 use crate::syntax::{JavaFile, Method};
 
 /// A nested method is also part of each method around it, so unbounded depth would cost its square.
@@ -10,8 +13,18 @@ pub const MAX_DEPTH: usize = 4;
 /// Why a method is neither reported nor offered as an original.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ignored {
-    TooSmall { tokens: usize, min_tokens: usize },
+    TooSmall {
+        tokens: usize,
+        min_tokens: usize,
+    },
     DeeplyNested,
+    /// By the marker named.
+    Suppressed(&'static str),
+    Generated,
+    Deprecated,
+    /// Of the shape described.
+    Boilerplate(&'static str),
+    PrimitiveOverload,
 }
 
 impl fmt::Display for Ignored {
@@ -19,6 +32,11 @@ impl fmt::Display for Ignored {
         match self {
             Self::TooSmall { tokens, min_tokens } => write!(f, "too small: {tokens} of {min_tokens} tokens"),
             Self::DeeplyNested => write!(f, "deeply nested: checked as part of the methods around it"),
+            Self::Suppressed(marker) => write!(f, "suppressed by {marker}"),
+            Self::Generated => write!(f, "generated code"),
+            Self::Deprecated => write!(f, "deprecated"),
+            Self::Boilerplate(shape) => write!(f, "boilerplate: {shape}"),
+            Self::PrimitiveOverload => write!(f, "overload of an earlier method for another primitive type"),
         }
     }
 }
@@ -31,10 +49,18 @@ pub struct MethodRules {
 impl MethodRules {
     /// For each of the file's methods, the reason to ignore it, if there is one.
     pub fn verdicts(&self, file: &JavaFile) -> Vec<Option<Ignored>> {
-        file.methods().iter().map(|method| self.verdict(method)).collect()
+        let marks = Marks::new(file);
+        let mut families = Families::default();
+        let verdict = |method| {
+            self.out_of_range(method)
+                .or_else(|| marks.reason(method))
+                .or_else(|| boilerplate(file, method))
+                .or_else(|| families.repeats_earlier(file, method).then_some(Ignored::PrimitiveOverload))
+        };
+        file.methods().iter().map(verdict).collect()
     }
 
-    fn verdict(&self, method: &Method) -> Option<Ignored> {
+    fn out_of_range(&self, method: &Method) -> Option<Ignored> {
         if method.depth > MAX_DEPTH {
             return Some(Ignored::DeeplyNested);
         }

@@ -1,7 +1,11 @@
-//! Which files and methods are checked, and why the others are not.
+//! Which files, methods and pairs are checked, and why the others are not.
 
+mod boilerplate;
 mod globs;
+mod marks;
 mod methods;
+mod pairs;
+mod primitives;
 mod test_code;
 
 use bstr::{BStr, ByteSlice};
@@ -9,6 +13,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 pub use globs::Globs;
 pub use methods::{Ignored, MAX_DEPTH, MethodRules};
+pub use pairs::{Accepted, PairRules, are_mirrors};
 
 use crate::config::Config;
 
@@ -18,6 +23,8 @@ pub enum LeftOut {
     OtherLanguage,
     Test,
     Excluded,
+    Generated,
+    Vendored,
 }
 
 impl LeftOut {
@@ -26,6 +33,8 @@ impl LeftOut {
             Self::OtherLanguage => "not Java",
             Self::Test => "test code",
             Self::Excluded => "excluded by clonebot.toml",
+            Self::Generated => "generated code",
+            Self::Vendored => "vendored code",
         }
     }
 }
@@ -35,6 +44,7 @@ pub struct Scope {
     exclude: Globs,
     include_tests: bool,
     pub methods: MethodRules,
+    pub pairs: PairRules,
 }
 
 impl Scope {
@@ -44,6 +54,7 @@ impl Scope {
             exclude: config.exclude.clone(),
             include_tests: config.include_tests,
             methods: MethodRules { min_tokens: config.min_tokens },
+            pairs: PairRules { accepted: config.accepted.clone(), isolated: config.isolated.clone() },
         }
     }
 
@@ -58,6 +69,10 @@ impl Scope {
         }
         if self.exclude.matches(path) || !(self.include.is_empty() || self.include.matches(path)) {
             return Some(LeftOut::Excluded);
+        }
+        let is_output = |folder: &[u8]| matches!(folder, b"generated" | b"generated-sources" | b"src-gen");
+        if path.split_str("/").any(is_output) {
+            return Some(LeftOut::Generated);
         }
         (!self.include_tests && test_code::is_test(&path.to_str_lossy())).then_some(LeftOut::Test)
     }

@@ -18,9 +18,10 @@ pub(super) fn is_test(path: &str) -> bool {
         }
     }
     let class = file_name.trim_end_matches(".java");
-    ["Test", "Tests", "TestCase", "IT", "Benchmark"]
-        .iter()
-        .any(|suffix| class.strip_suffix(suffix).is_some_and(|stem| stem.ends_with(|last: char| !last.is_uppercase())))
+    class.strip_prefix("Test").is_some_and(|rest| rest.starts_with(char::is_uppercase))
+        || ["Test", "Tests", "TestCase", "IT", "Benchmark"].iter().any(|suffix| {
+            class.strip_suffix(suffix).is_some_and(|stem| stem.ends_with(|last: char| !last.is_uppercase()))
+        })
 }
 
 /// `test`, `testFixtures`, `androidTestDebug`, `integration-test`, `jmh`; not `latest` or `testament`.
@@ -38,8 +39,9 @@ fn is_test_source_set(name: &str) -> bool {
 /// A module such as `spring-test` is a product; `guava-tests` is not.
 fn is_test_folder(name: &str) -> bool {
     let last_word = name.rsplit(['-', '_', '.']).next().unwrap_or(name);
-    matches!(name, "test" | "testdata" | "integration-test")
-        || matches!(last_word, "tests" | "testsuite" | "itests")
+    matches!(name, "test" | "testcases" | "testdata" | "integration-test")
+        || matches!(last_word, "tests" | "testsuite" | "itests" | "perftests")
+        || name.ends_with("-perf")
         || is_benchmark(last_word)
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{JavaFile, Method, Word, statements};
+use super::{JavaFile, Kind, Method, Word, statements};
 
 const END_OF_STATEMENT: u8 = 0;
 
@@ -26,7 +26,11 @@ impl Code {
 
     pub fn of(file: &JavaFile, method: &Method) -> Self {
         let mut code = Self { words: Vec::with_capacity(method.tokens.len()), ends: Vec::new() };
-        code.push_words(file, file.after_modifiers(method)..method.name);
+        let modifiers = method.tokens.start..file.after_modifiers(method);
+        if modifiers.clone().any(|at| file.written(at) == "Override") {
+            code.words.push(Word::syntax(Kind::At));
+        }
+        code.push_words(file, modifiers.end..method.name);
         code.push_words(file, method.name + 1..method.open_brace);
         code.ends.push(code.words.len() as u32);
         let body = method.open_brace + 1;
@@ -46,6 +50,11 @@ impl Code {
         if self.ends.last() != Some(&end) {
             self.ends.push(end);
         }
+    }
+
+    /// Of the annotations only `@Override` is kept, as an `@` that opens the signature.
+    pub fn overrides(&self) -> bool {
+        self.signature().first().is_some_and(|word| word.is(Kind::At))
     }
 
     pub fn signature(&self) -> &[Word] {

@@ -65,6 +65,10 @@ impl JavaFile {
         Some(self.name(named.name))
     }
 
+    pub fn line_at(&self, offset: usize) -> u32 {
+        self.lines.line_at(offset)
+    }
+
     /// The first and last line of a range of tokens that is not empty.
     pub fn lines(&self, tokens: &Range<usize>) -> RangeInclusive<u32> {
         let first = self.tokens[tokens.start].span().start;

@@ -227,8 +227,9 @@ impl Finder<'_> {
         let supertype = self.frame.creation.take().and_then(|new| new.supertype);
         let declares = match self.frame.header {
             Header::Type { .. } | Header::Value => false,
+            Header::Constant { name } if name + 1 == at => false,
             _ if self.frame.inside == Inside::Members => named,
-            _ => named && self.kind_before(at, 2).is_some_and(ends_type),
+            _ => named && self.kind_before(at, 2).is_some_and(Kind::ends_type),
         };
         let parens = match supertype {
             Some(supertype) if named || previous == Some(Kind::Greater) => Parens::Creation { supertype },
@@ -348,8 +349,4 @@ impl Finder<'_> {
     fn kind_before(&self, at: usize, distance: usize) -> Option<Kind> {
         self.kind(at.checked_sub(distance)?)
     }
-}
-
-fn ends_type(kind: Kind) -> bool {
-    kind.is_primitive() || matches!(kind, Kind::Void | Kind::Identifier | Kind::Greater | Kind::CloseBracket)
 }

@@ -244,6 +244,10 @@ impl Kind {
         matches!(self, Boolean | Byte | Char | Double | Float | Int | Long | Short)
     }
 
+    pub fn ends_type(self) -> bool {
+        self.is_primitive() || matches!(self, Self::Void | Self::Identifier | Self::Greater | Self::CloseBracket)
+    }
+
     pub fn is_modifier(self) -> bool {
         use Kind::*;
         matches!(

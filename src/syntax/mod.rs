@@ -1,7 +1,9 @@
 //! Java text → tokens → methods → statements. Knows nothing of files or git.
 
+mod access;
 mod code;
 mod escapes;
+mod features;
 mod file;
 mod finder;
 mod kind;
@@ -10,7 +12,9 @@ mod lines;
 mod statements;
 mod word;
 
+pub use access::{Access, Visibility};
 pub use code::Code;
+pub use features::{Feature, Frequencies, rarity};
 pub use file::JavaFile;
 pub use finder::{Method, Owner};
 pub use kind::Kind;

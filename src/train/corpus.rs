@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::config::Config;
-use crate::detect::candidates;
+use crate::detect::{candidates, sketch};
 use crate::folder::Folder;
 use crate::index::{CodeId, Index, Reader, Site};
 use crate::model::Sketch;
@@ -29,6 +29,7 @@ pub struct Corpus {
 
 pub struct Project {
     pub name: String,
+    pub held_out: bool,
     index: Index,
     numbers: FxHashMap<CodeId, usize>,
     pub methods: std::ops::Range<usize>,
@@ -60,6 +61,7 @@ impl Corpus {
         roots.dedup();
 
         let by_project = roots.len() >= HOLD_OUT;
+        let is_held_out = |part: usize| part % HOLD_OUT == HOLD_OUT - 1;
         let scope = Scope::new(&Config::default());
         let mut corpus = Self { projects: Vec::new(), methods: Vec::new() };
         for (project, root) in roots.into_iter().enumerate() {
@@ -76,18 +78,18 @@ impl Corpus {
             let methods = ids.par_iter().map(|&id| {
                 let (sites, code) = (index.sites(id)?, index.code(id)?);
                 let part = if by_project { project } else { xxh3_64(sites[0].class.as_bytes()) as usize };
-                Ok(Method {
-                    project,
-                    sites,
-                    sketch: Sketch::new(&code),
-                    code,
-                    held_out: part % HOLD_OUT == HOLD_OUT - 1,
-                })
+                Ok(Method { project, sites, sketch: sketch(&index, &code)?, code, held_out: is_held_out(part) })
             });
             let first = corpus.methods.len();
             corpus.methods.extend(methods.collect::<Result<Vec<_>>>()?);
             let numbers = ids.into_iter().zip(first..).collect();
-            corpus.projects.push(Project { name, index, numbers, methods: first..corpus.methods.len() });
+            corpus.projects.push(Project {
+                name,
+                held_out: by_project && is_held_out(project),
+                index,
+                numbers,
+                methods: first..corpus.methods.len(),
+            });
         }
         Ok(corpus)
     }
@@ -95,7 +97,12 @@ impl Corpus {
     /// What a scan of `project` would put before the network together with `code`, best first.
     pub fn retrieve(&self, project: usize, code: &Code) -> Result<Vec<&Method>> {
         let Project { index, numbers, .. } = &self.projects[project];
-        Ok(candidates(index, code)?.map(|id| &self.methods[numbers[&id]]).collect())
+        Ok(candidates(index, code)?.0.iter().map(|id| &self.methods[numbers[id]]).collect())
+    }
+
+    /// As if `code` were added to `project`.
+    pub fn sketch(&self, project: usize, code: &Code) -> Result<Sketch> {
+        Ok(sketch(&self.projects[project].index, code)?)
     }
 }
 

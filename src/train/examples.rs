@@ -5,18 +5,22 @@ use fastrand::Rng;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::baselines::Baselines;
 use super::corpus::{Corpus, Method};
 use super::labels::Labelled;
 use super::mutate::{Edits, Mutator};
-use crate::model::{Bag, Image, Sketch};
+use crate::model::{Bag, Image, Placement, Sketch};
 use crate::progress::Progress;
+use crate::syntax::Code;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Source {
     /// One method in two releases of a project.
     Release,
     Mutated,
-    /// Retrieved from another project, and with the same name.
+    /// A stretch of statements, and a mutated copy of it.
+    Block,
+    /// Look-alikes with one name in two projects.
     Namesake,
     LabelledClone,
     /// Retrieved from another project.
@@ -25,6 +29,8 @@ pub enum Source {
     Neighbour,
     /// One method's opening and closing around another's work.
     Sibling,
+    /// Stretches of two neighbours.
+    OtherBlock,
     LabelledOther,
 }
 
@@ -32,12 +38,37 @@ impl Source {
     pub fn is_clone(self) -> bool {
         self <= Self::LabelledClone
     }
+
+    pub fn is_labelled(self) -> bool {
+        matches!(self, Self::LabelledClone | Self::LabelledOther)
+    }
 }
 
 pub struct Example {
     pub image: Image,
     pub source: Source,
-    pub held_out: bool,
+    pub placement: Placement,
+    /// Only for a pair that is held out.
+    pub baselines: Option<Baselines>,
+}
+
+impl Example {
+    pub fn is_held_out(&self) -> bool {
+        self.baselines.is_some()
+    }
+
+    fn new([a, b]: [(&Code, &Sketch); 2], source: Source, placement: Placement, held_out: bool) -> Self {
+        Self { image: Image::of(a.1, b.1), source, placement, baselines: held_out.then(|| Baselines::of(a.0, b.0)) }
+    }
+
+    /// A pair across the split would leak, and is dropped.
+    fn real(a: &Method, b: &Method, source: Source) -> Option<Self> {
+        let same_file =
+            a.project == b.project && a.sites.iter().any(|site| b.sites.iter().any(|other| site.path == other.path));
+        let placement = if same_file { Placement::SameFile } else { Placement::Apart };
+        (a.held_out == b.held_out)
+            .then(|| Self::new([a, b].map(|side| (&side.code, &side.sketch)), source, placement, a.held_out))
+    }
 }
 
 /// Below this overlap, two releases of a method are a rewrite and two namesakes mere chance.
@@ -46,36 +77,41 @@ const LEAST_CLONE_OVERLAP: f32 = 0.4;
 const MOST_STRANGER_OVERLAP: f32 = 0.5;
 const MOST_NEIGHBOUR_OVERLAP: f32 = 0.35;
 /// A name that more of a project's classes use is an override's, and says nothing about the code.
-const MOST_NAMESAKES: usize = 4;
+const MOST_NAMESAKES: usize = 6;
+const STRANGER_PROJECTS: usize = 3;
+const SIBLING_SHARE: f32 = 0.4;
+/// Of the invented pairs, which have no placement of their own.
+const SAME_FILE_SHARE: f32 = 0.1;
 
 pub fn make(corpus: &Corpus, labelled: &[Labelled], seed: u64, progress: &dyn Progress) -> Result<Vec<Example>> {
-    let mut names: FxHashMap<(usize, &str), usize> = FxHashMap::default();
+    let mut namesakes: FxHashMap<&str, Vec<&Method>> = FxHashMap::default();
     for method in &corpus.methods {
-        *names.entry((method.project, &method.site().name)).or_default() += 1;
+        namesakes.entry(&method.site().name).or_default().push(method);
     }
+    namesakes
+        .retain(|_, methods| methods.chunk_by(|a, b| a.project == b.project).all(|own| own.len() <= MOST_NAMESAKES));
     progress.start("Pairing", corpus.methods.len());
     let made = corpus.methods.par_iter().enumerate().map(|(number, method)| {
         progress.step();
         // A generator for each method, so that threads do not change the draw.
         let rng = Rng::with_seed(Rng::with_seed(seed).u64(..) ^ number as u64).fork();
-        let mut maker = Maker { corpus, names: &names, method, rng, examples: Vec::new() };
+        let mut maker = Maker { corpus, namesakes: &namesakes, method, rng, examples: Vec::new() };
         maker.within_project()?;
         maker.across_projects()?;
         Ok(maker.examples)
     });
     let mut examples: Vec<Example> = made.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
     progress.finish();
-    examples.extend(labelled.iter().map(|&Labelled { methods, is_clone }| {
-        let [a, b] = methods.map(|number| &corpus.methods[number]);
+    examples.extend(labelled.iter().filter_map(|&Labelled { methods: [a, b], is_clone }| {
         let source = if is_clone { Source::LabelledClone } else { Source::LabelledOther };
-        Example { image: Image::of(&a.sketch, &b.sketch), source, held_out: a.held_out || b.held_out }
+        Example::real(&corpus.methods[a], &corpus.methods[b], source)
     }));
     Ok(examples)
 }
 
 struct Maker<'a> {
     corpus: &'a Corpus,
-    names: &'a FxHashMap<(usize, &'a str), usize>,
+    namesakes: &'a FxHashMap<&'a str, Vec<&'a Method>>,
     method: &'a Method,
     rng: Rng,
     examples: Vec<Example>,
@@ -99,31 +135,53 @@ impl Maker<'_> {
 
         let stranger = &corpus.methods[self.rng.usize(corpus.projects[method.project].methods.clone())];
         let donor = self.rng.choice(unlike).unwrap_or(stranger);
-        let edits = Edits::random(&mut self.rng);
-        let with_sibling = self.rng.f32() < 0.4 && is_unlike(&donor);
-        let mut mutator = Mutator { rng: &mut self.rng, donor: &donor.code };
-        let copy = mutator.copy(&method.code, edits);
-        let sibling = with_sibling.then(|| mutator.sibling(&method.code)).flatten();
-        self.add_sketch(&Sketch::new(&copy), Source::Mutated);
-        if let Some(sibling) = sibling {
-            self.add_sketch(&Sketch::new(&sibling), Source::Sibling);
+        self.invent(donor, is_unlike(&donor))
+    }
+
+    fn invent(&mut self, donor: &Method, donor_is_unlike: bool) -> Result<()> {
+        let Self { corpus, method, .. } = *self;
+        let mut rng = self.rng.fork();
+        let (edits, with_sibling) = (Edits::random(&mut rng), rng.f32() < SIBLING_SHARE);
+        let mut mutator = Mutator { rng: &mut rng, donor: &donor.code };
+        let whole = (&method.code, &method.sketch);
+        // Overrides of one method are often near copies by nature; only reading tells which matter.
+        if !method.code.overrides() || edits.variables == 1.0 {
+            self.add_invented(whole, &mutator.copy(&method.code, edits), Source::Mutated)?;
+        }
+        if let Some(sibling) = mutator.sibling(&method.code).filter(|_| with_sibling && donor_is_unlike) {
+            self.add_invented(whole, &sibling, Source::Sibling)?;
+        }
+        if let Some(block) = mutator.block(&method.code) {
+            let own = (&block, &corpus.sketch(method.project, &block)?);
+            self.add_invented(own, &mutator.copy(&block, edits), Source::Block)?;
+            if let Some(other) = mutator.block(&donor.code)
+                && overlap(own.1, &corpus.sketch(method.project, &other)?) < MOST_NEIGHBOUR_OVERLAP
+            {
+                self.add_invented(own, &other, Source::OtherBlock)?;
+            }
         }
         Ok(())
     }
 
     fn across_projects(&mut self) -> Result<()> {
-        let Self { corpus, method, names, .. } = *self;
-        let is_override = |method: &Method| names[&(method.project, method.site().name.as_str())] > MOST_NAMESAKES;
+        let Self { corpus, method, namesakes, .. } = *self;
+        let name = method.site().name.as_str();
+        for other in namesakes.get(name).into_iter().flatten().filter(|other| other.project > method.project) {
+            if overlap(&method.sketch, &other.sketch) >= LEAST_CLONE_OVERLAP {
+                self.add(other, Source::Namesake);
+            }
+        }
+
+        let is_stranger =
+            |&project: &usize| project != method.project && corpus.projects[project].held_out == method.held_out;
         let mut nearest: Option<(f32, &Method)> = None;
-        for project in self.rng.choose_multiple((0..corpus.projects.len()).filter(|&other| other != method.project), 6)
-        {
+        for project in self.rng.choose_multiple((0..corpus.projects.len()).filter(is_stranger), STRANGER_PROJECTS) {
             let Some(&other) = corpus.retrieve(project, &method.code)?.first() else { continue };
             let overlap = overlap(&method.sketch, &other.sketch);
-            if other.site().name == method.site().name {
-                if overlap >= LEAST_CLONE_OVERLAP && !is_override(method) && !is_override(other) {
-                    self.add(other, Source::Namesake);
-                }
-            } else if overlap < MOST_STRANGER_OVERLAP && nearest.is_none_or(|(best, _)| overlap > best) {
+            if other.site().name != name
+                && overlap < MOST_STRANGER_OVERLAP
+                && nearest.is_none_or(|(best, _)| overlap > best)
+            {
                 nearest = Some((overlap, other));
             }
         }
@@ -133,19 +191,15 @@ impl Maker<'_> {
         Ok(())
     }
 
-    /// A pair across the split would leak, and is dropped.
     fn add(&mut self, other: &Method, source: Source) {
-        if other.held_out == self.method.held_out {
-            self.add_sketch(&other.sketch, source);
-        }
+        self.examples.extend(Example::real(self.method, other, source));
     }
 
-    fn add_sketch(&mut self, other: &Sketch, source: Source) {
-        self.examples.push(Example {
-            image: Image::of(&self.method.sketch, other),
-            source,
-            held_out: self.method.held_out,
-        });
+    fn add_invented(&mut self, own: (&Code, &Sketch), other: &Code, source: Source) -> Result<()> {
+        let sketch = self.corpus.sketch(self.method.project, other)?;
+        let placement = if self.rng.f32() < SAME_FILE_SHARE { Placement::SameFile } else { Placement::Apart };
+        self.examples.push(Example::new([own, (other, &sketch)], source, placement, self.method.held_out));
+        Ok(())
     }
 }
 

@@ -5,58 +5,98 @@ use std::f64::consts::PI;
 use burn::module::Module;
 use burn::optim::{AdamWConfig, GradientsParams};
 use burn::tensor::activation::log_sigmoid;
-use burn::tensor::{Device, Tensor};
+use burn::tensor::{Device, Tensor, TensorData};
 use fastrand::Rng;
-use rayon::prelude::*;
 
 use super::Recipe;
-use super::examples::Example;
-use super::metrics::Validation;
-use crate::model::{Batch, Model, Network, probability};
+use super::examples::{Example, Source};
+use crate::model::{BATCH, Batch, Image, Network};
 use crate::progress::Progress;
 
-const BATCH: usize = 64;
 const LEARNING_RATE: f64 = 0.003;
-const WEIGHT_DECAY: f32 = 0.01;
 
-pub fn fit(
-    training: &[Example],
-    validation: &[Example],
-    recipe: &Recipe,
-    progress: &dyn Progress,
-) -> (Model, Validation) {
+// Labelled pairs are few and are shown many times. These keep them from being learnt by heart.
+const WEIGHT_DECAY: f32 = 0.3;
+const RATIO_NOISE: f32 = 0.1;
+const DROPPED_PIXELS: f32 = 0.2;
+const MOST_REPEATS_IN_AN_EPOCH: f32 = 30.0;
+
+/// An epoch draws as many pairs as there are, but a small corpus needs as many steps as this gives.
+const LEAST_DRAWS: usize = 16_000;
+
+/// Each source's share of the draws, however many pairs it gave.
+const SHARES: [(&[Source], f32); 9] = [
+    (&[Source::LabelledClone, Source::LabelledOther], 0.43),
+    (&[Source::Mutated], 0.35),
+    (&[Source::Block], 0.03),
+    (&[Source::OtherBlock], 0.02),
+    (&[Source::Neighbour], 0.08),
+    (&[Source::Sibling], 0.045),
+    (&[Source::Stranger], 0.035),
+    (&[Source::Release], 0.008),
+    (&[Source::Namesake], 0.002),
+];
+
+pub fn fit(examples: &[Example], recipe: &Recipe, progress: &dyn Progress) -> Network {
     let device = Device::flex().autodiff();
     device.seed(recipe.seed);
     let mut network = Network::new(&device);
     let mut optimizer = AdamWConfig::new().with_weight_decay(WEIGHT_DECAY).init();
     let mut rng = Rng::with_seed(recipe.seed);
-    let mut order: Vec<&Example> = training.iter().collect();
 
-    let steps = recipe.epochs * order.len().div_ceil(BATCH);
-    let mut rates = (0..steps).map(|step| LEARNING_RATE * (1.0 + (PI * step as f64 / steps as f64).cos()) / 2.0);
+    let draws: Vec<&Example> = (0..recipe.epochs).flat_map(|_| epoch(examples, &mut rng)).collect();
+    let steps = draws.len().div_ceil(BATCH);
     progress.start("Training", steps);
-    for _ in 0..recipe.epochs {
-        rng.shuffle(&mut order);
-        for (batch, rate) in order.chunks(BATCH).zip(&mut rates) {
-            let gradients = GradientsParams::from_grads(loss(&network, batch, &device).backward(), &network);
-            network = optimizer.step(rate, network, gradients);
-            progress.step();
-        }
+    for (step, batch) in draws.chunks(BATCH).enumerate() {
+        let images: Vec<Image> = batch.iter().map(|example| disturbed(&example.image, &mut rng)).collect();
+        let loss = cross_entropy(network.forward(Batch::new(images.iter(), &device)), batch);
+        let gradients = GradientsParams::from_grads(loss.backward(), &network);
+        let cosine_decay = (1.0 + (PI * step as f64 / steps as f64).cos()) / 2.0;
+        network = optimizer.step(LEARNING_RATE * cosine_decay, network, gradients);
+        progress.step();
     }
     progress.finish();
-
-    let (network, device) = (network.valid(), Device::flex());
-    let logits = validation
-        .par_chunks(BATCH)
-        .flat_map_iter(|batch| network.logits(batch.iter().map(|example| &example.image), &device));
-    let scores: Vec<f32> = logits.map(probability).collect();
-    let validation = Validation::new(validation.iter().map(|example| example.source).zip(scores).collect());
-    (Model::new(network, device, validation.threshold), validation)
+    network.valid()
 }
 
-/// Cross-entropy.
-fn loss(network: &Network, batch: &[&Example], device: &Device) -> Tensor<1> {
-    let logits = network.forward(Batch::new(batch.iter().map(|example| &example.image), device));
-    let signs: Vec<f32> = batch.iter().map(|example| if example.source.is_clone() { 1.0 } else { -1.0 }).collect();
-    log_sigmoid(logits * Tensor::<1>::from_data(signs.as_slice(), device)).mean().neg()
+fn epoch<'a>(examples: &'a [Example], rng: &mut Rng) -> Vec<&'a Example> {
+    let mut draws = Vec::new();
+    for (sources, share) in SHARES {
+        let pairs = examples.iter().filter(|example| sources.contains(&example.source));
+        let repeats = share * examples.len().max(LEAST_DRAWS) as f32 / pairs.clone().count() as f32;
+        for pair in pairs {
+            draws.extend(std::iter::repeat_n(pair, (repeats.min(MOST_REPEATS_IN_AN_EPOCH) + rng.f32()) as usize));
+        }
+    }
+    rng.shuffle(&mut draws);
+    draws
+}
+
+/// With noise, and turned in one of the ways that keep a diagonal a diagonal.
+fn disturbed(image: &Image, rng: &mut Rng) -> Image {
+    let mut image = image.clone();
+    for ratio in &mut image.ratios {
+        *ratio += RATIO_NOISE * (rng.f32() - rng.f32());
+    }
+    if rng.bool() {
+        image.pixels.as_flattened_mut().reverse();
+    }
+    if rng.bool() {
+        image.pixels = std::array::from_fn(|y| std::array::from_fn(|x| image.pixels[x][y]));
+    }
+    for pixel in image.pixels.as_flattened_mut().iter_mut().filter(|_| rng.f32() < DROPPED_PIXELS) {
+        *pixel = Default::default();
+    }
+    image
+}
+
+/// Of each example's logit for its own placement.
+fn cross_entropy(logits: Tensor<2>, batch: &[&Example]) -> Tensor<1> {
+    let signs = batch.iter().flat_map(|example| {
+        let mut signs = [0.0f32; 2];
+        signs[example.placement as usize] = if example.source.is_clone() { 1.0 } else { -1.0 };
+        signs
+    });
+    let signs = Tensor::from_data(TensorData::new(signs.collect(), [batch.len(), 2]), &logits.device());
+    log_sigmoid((logits * signs).sum_dim(1)).mean().neg()
 }

@@ -1,31 +1,105 @@
-//! How a model does on the held-out pairs, and the threshold that they choose.
+//! How a network does on the held-out pairs, and the threshold that they choose.
 
 use std::collections::BTreeMap;
 
-use super::Source;
+use burn::tensor::Device;
+use rayon::prelude::*;
 
-/// The share of held-out pairs that are no clones and may be called so.
-const FALSE_ALARMS: f32 = 0.005;
+use super::Source;
+use super::baselines::Baselines;
+use super::examples::Example;
+use crate::model::{BATCH, Network};
+
+/// The share of flagged pairs that must be clones. Labelled pairs are drawn mostly from the
+/// doubtful ones, so the findings of a scan do better.
+const LABELLED_PRECISION: f64 = 0.85;
+/// Pairs that nobody read are plain cases, and more is asked of them.
+const UNLABELLED_PRECISION: f64 = 0.995;
+/// With fewer labelled pairs held out, all pairs choose the threshold.
+const LEAST_LABELLED: usize = 200;
+const CALIBRATION_BANDS: usize = 5;
 
 pub struct Validation {
     pub threshold: f32,
-    /// For each source, how many pairs there were, and how many were called clones.
-    pub flagged: BTreeMap<Source, (usize, usize)>,
+    pub flagged: BTreeMap<Source, Flagged>,
+    /// For equal bands of the score, from the lowest: the pairs that chose the threshold, and the clones among them.
+    pub calibration: [(usize, usize); CALIBRATION_BANDS],
+}
+
+/// How many of a source's pairs each judge calls clones. A baseline is given the threshold at which
+/// it raises as many false alarms as the network, and the better of its two views.
+pub struct Flagged {
+    pub pairs: usize,
+    pub network: usize,
+    pub overlap: usize,
+    pub subsequence: usize,
+}
+
+struct Judged {
+    source: Source,
+    score: f32,
+    baselines: Baselines,
 }
 
 impl Validation {
-    pub(super) fn new(scores: Vec<(Source, f32)>) -> Self {
-        let mut others: Vec<f32> =
-            scores.iter().filter(|(source, _)| !source.is_clone()).map(|&(_, score)| score).collect();
-        others.sort_by(|a, b| b.total_cmp(a));
-        let allowed = (others.len() as f32 * FALSE_ALARMS) as usize;
-        let threshold = others.get(allowed).map_or(0.5, |score| ((score * 100.0).ceil() / 100.0).clamp(0.5, 0.99));
-        let mut flagged: BTreeMap<Source, (usize, usize)> = BTreeMap::new();
-        for (source, score) in scores {
-            let (pairs, clones) = flagged.entry(source).or_default();
-            *pairs += 1;
-            *clones += usize::from(score >= threshold);
-        }
-        Self { threshold, flagged }
+    pub(super) fn new(network: &Network, examples: &[Example], device: &Device) -> Self {
+        let judged = examples.par_chunks(BATCH).flat_map_iter(|batch| {
+            let scores = network.scores(batch.iter().map(|example| &example.image), device);
+            batch.iter().zip(scores).map(|(example, scores)| Judged {
+                source: example.source,
+                score: scores.at(example.placement),
+                baselines: example.baselines.unwrap_or_default(),
+            })
+        });
+        let mut all: Vec<Judged> = judged.collect();
+        all.sort_by_key(|pair| pair.source);
+        let labelled: Vec<&Judged> = all.iter().filter(|pair| pair.source.is_labelled()).collect();
+        let (choosers, precision) = if labelled.len() >= LEAST_LABELLED {
+            (labelled, LABELLED_PRECISION)
+        } else {
+            (all.iter().collect(), UNLABELLED_PRECISION)
+        };
+        let threshold = lowest_threshold(&choosers, precision);
+
+        let others: Vec<&Judged> = choosers.iter().copied().filter(|pair| !pair.source.is_clone()).collect();
+        let false_alarms = others.iter().filter(|pair| pair.score >= threshold).count();
+        let flagged_by = |pairs: &[Judged], measure: fn(&Baselines) -> [f32; 2]| {
+            let in_view = |view: usize| {
+                let mut likeness: Vec<f32> = others.iter().map(|pair| measure(&pair.baselines)[view]).collect();
+                likeness.sort_by(|a, b| b.total_cmp(a));
+                let limit = likeness.get(false_alarms).copied().unwrap_or(-1.0);
+                pairs.iter().filter(|pair| measure(&pair.baselines)[view] > limit).count()
+            };
+            in_view(0).max(in_view(1))
+        };
+        let flagged = all.chunk_by(|a, b| a.source == b.source).map(|pairs| {
+            let flagged = Flagged {
+                pairs: pairs.len(),
+                network: pairs.iter().filter(|pair| pair.score >= threshold).count(),
+                overlap: flagged_by(pairs, |baselines| baselines.overlap),
+                subsequence: flagged_by(pairs, |baselines| baselines.subsequence),
+            };
+            (pairs[0].source, flagged)
+        });
+        Self { threshold, flagged: flagged.collect(), calibration: calibration(&choosers) }
     }
+}
+
+/// In hundredths, from even odds up.
+fn lowest_threshold(pairs: &[&Judged], precision: f64) -> f32 {
+    let is_precise = |&threshold: &f32| {
+        let flagged = pairs.iter().filter(|pair| pair.score >= threshold);
+        flagged.clone().filter(|pair| pair.source.is_clone()).count() as f64 >= precision * flagged.count() as f64
+    };
+    (50..95).map(|hundredths| hundredths as f32 / 100.0).find(is_precise).unwrap_or(0.95)
+}
+
+fn calibration(pairs: &[&Judged]) -> [(usize, usize); CALIBRATION_BANDS] {
+    let mut bands = [(0, 0); CALIBRATION_BANDS];
+    for pair in pairs {
+        let (count, clones) = &mut bands[((pair.score * CALIBRATION_BANDS as f32) as usize).min(CALIBRATION_BANDS - 1)];
+        *count += 1;
+        *clones += usize::from(pair.source.is_clone());
+    }
+    bands
 }

@@ -1,5 +1,6 @@
 //! Makes a model from folders of Java source: pairs with known answers, then the training loop.
 
+mod baselines;
 mod corpus;
 mod examples;
 mod fit;
@@ -10,14 +11,15 @@ mod mutate;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use burn::tensor::Device;
 
 pub use examples::Source;
-pub use metrics::Validation;
-pub use mutate::{Edits, Mutator};
+pub use metrics::{Flagged, Validation};
 
 use crate::model::Model;
 use crate::progress::Progress;
 use corpus::Corpus;
+use examples::Example;
 
 /// Fewer examples of either answer teach nothing, and choose no threshold.
 const LEAST_EXAMPLES: usize = 10;
@@ -35,8 +37,8 @@ pub fn train(recipe: &Recipe, progress: &dyn Progress) -> Result<(Model, Validat
     let corpus = Corpus::read(recipe.projects, progress)?;
     let labelled = recipe.labels.map(|path| labels::read(path, &corpus, progress)).transpose()?.unwrap_or_default();
     let examples = examples::make(&corpus, &labelled, recipe.seed, progress)?;
-    let (validation, training): (Vec<_>, Vec<_>) = examples.into_iter().partition(|example| example.held_out);
-    let has_enough = |examples: &[examples::Example]| {
+    let (validation, training): (Vec<_>, Vec<_>) = examples.into_iter().partition(Example::is_held_out);
+    let has_enough = |examples: &[Example]| {
         [true, false].iter().all(|&answer| {
             examples.iter().filter(|example| example.source.is_clone() == answer).count() >= LEAST_EXAMPLES
         })
@@ -46,5 +48,7 @@ pub fn train(recipe: &Recipe, progress: &dyn Progress) -> Result<(Model, Validat
         "too little Java to train on ({} methods outside tests): give folders with some hundreds of methods or more",
         corpus.methods.len()
     );
-    Ok(fit::fit(&training, &validation, recipe, progress))
+    let (network, device) = (fit::fit(&training, recipe, progress), Device::flex());
+    let validation = Validation::new(&network, &validation, &device);
+    Ok((Model::new(network, device, validation.threshold), validation))
 }

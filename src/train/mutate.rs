@@ -5,6 +5,8 @@ use rustc_hash::FxHashMap;
 
 use crate::syntax::{Code, Kind, Role, Word};
 
+const LEAST_BLOCK_WORDS: usize = 60;
+
 /// How much a copy is changed. Each is a share, from 0 to 1.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Edits {
@@ -13,18 +15,22 @@ pub struct Edits {
     pub values: f32,
     /// Called and type names.
     pub api: f32,
-    /// Statements inserted, deleted, moved or rewritten.
+    /// Words in statements that are inserted, deleted, moved or rewritten; edits may overlap.
     pub statements: f32,
 }
 
 impl Edits {
-    /// A copy that is edited heavily keeps most of its called and type names, or it is no copy.
+    /// Either a near copy with any names changed, or a heavily edited one that keeps its called and
+    /// type names. Where variables keep their names too, a copy cannot be told from a sibling that
+    /// uses the same fields, so those pairs are left to the labelled ones.
     pub fn random(rng: &mut Rng) -> Self {
-        let mut none_some_or_all = || [0.0, rng.f32(), rng.f32(), 1.0][rng.usize(..4)];
-        let (variables, values) = (none_some_or_all(), none_some_or_all());
-        let statements = if rng.f32() < 0.2 { 0.0 } else { 0.45 * rng.f32() };
-        let api = if rng.bool() { 0.0 } else { rng.f32() * (0.5 - statements) };
-        Self { variables, values, api, statements }
+        let values = if rng.bool() { 1.0 } else { rng.f32() };
+        if rng.f32() < 0.35 {
+            let statements = if rng.bool() { 0.0 } else { 0.1 * rng.f32() };
+            return Self { variables: rng.f32(), values, api: (0.7 - 4.0 * statements) * rng.f32(), statements };
+        }
+        let variables = if rng.bool() { 1.0 } else { 0.4 + 0.6 * rng.f32() };
+        Self { variables, values, api: 0.0, statements: 0.9 * variables * rng.f32() }
     }
 }
 
@@ -43,7 +49,11 @@ impl Mutator<'_> {
         while budget > 0 && !statements.is_empty() {
             budget = budget.saturating_sub(self.edit(&mut statements, code, budget).max(1));
         }
-        let signature = if self.rng.f32() < edits.statements { self.donor.signature() } else { code.signature() };
+        let signature = if self.rng.f32() < edits.statements && !code.signature().is_empty() {
+            self.donor.signature()
+        } else {
+            code.signature()
+        };
         self.renamed(&Code::new(signature, statements), edits)
     }
 
@@ -69,15 +79,29 @@ impl Mutator<'_> {
         Some(Code::new(code.signature(), body))
     }
 
-    /// Makes one edit of about `budget` words at most, and returns how many words it touched.
+    /// Consecutive statements of `code`, without a signature. None unless it is long enough to have a part.
+    pub fn block(&mut self, code: &Code) -> Option<Code> {
+        let most = code.body().len().checked_sub(LEAST_BLOCK_WORDS).filter(|&most| most >= LEAST_BLOCK_WORDS)?;
+        let (mut wanted, start) =
+            (self.rng.usize(LEAST_BLOCK_WORDS..=most), self.rng.usize(..=code.statements().len() / 2));
+        let is_wanted = |statement: &&[Word]| {
+            let was_short = wanted > 0;
+            wanted = wanted.saturating_sub(statement.len());
+            was_short
+        };
+        Some(Code::new(&[], code.statements().skip(start).take_while(is_wanted)))
+            .filter(|block| block.body().len() >= LEAST_BLOCK_WORDS)
+    }
+
+    /// Makes one edit of about `budget` words, and returns how many words it touched.
     fn edit(&mut self, statements: &mut Vec<Statement>, host: &Code, budget: usize) -> usize {
         let at = self.rng.usize(..statements.len());
         let length = statements[at].len();
         match self.rng.usize(..10) {
-            0..2 if length <= budget && statements.len() > 2 => statements.remove(at).len(),
+            0..2 if length <= 2 * budget && statements.len() > 2 => statements.remove(at).len(),
             2..4 => {
                 let at = [0, statements.len(), at, at][self.rng.usize(..4)];
-                let block = self.borrowed_block(host, budget);
+                let block = self.borrowed_block(host, 2 * budget);
                 let words = block.iter().map(Vec::len).sum();
                 statements.splice(at..at, block);
                 words
@@ -87,11 +111,11 @@ impl Mutator<'_> {
                 statements.insert(at - self.rng.usize(1..=at.min(3)), moved);
                 length / 2
             }
-            5 if length <= budget => {
-                statements.splice(at..=at, self.borrowed_block(host, length));
+            5 | 6 if length <= 2 * budget => {
+                statements.splice(at..=at, self.borrowed_block(host, length + budget));
                 length
             }
-            6 => self.extract_variable(statements, at),
+            7 => self.extract_variable(statements, at),
             _ => self.rewrite(&mut statements[at], host, budget),
         }
     }

@@ -1,0 +1,42 @@
+//! Which original an author could best call, and whether calling it could work.
+
+use bstr::ByteSlice;
+
+use super::Advice;
+use crate::index::Site;
+use crate::syntax::Visibility;
+
+/// Lower is better: in the same module, then within reach of a call.
+pub(super) fn distance(copy: &Site, original: &Site) -> (bool, bool) {
+    (module(copy) != module(original), !can_call(copy, original))
+}
+
+pub(super) fn advise(copy: &Site, original: &Site, interchangeable: bool) -> Advice {
+    match interchangeable {
+        true if can_call(copy, original) => Advice::CallOriginal,
+        true => Advice::Share,
+        false => Advice::Extract,
+    }
+}
+
+/// Errs towards no: nothing here knows which modules depend on which, or who has an instance of what.
+fn can_call(copy: &Site, original: &Site) -> bool {
+    let same_file = copy.path == original.path;
+    let visible = match original.access.visibility {
+        Visibility::Public => module(copy) == module(original),
+        Visibility::Package => folder(copy) == folder(original),
+        Visibility::Private => same_file,
+        Visibility::None => false,
+    };
+    let has_instance = same_file && copy.class == original.class && !copy.access.is_static;
+    visible && (original.access.is_static || has_instance)
+}
+
+/// Maven and Gradle keep a module's code in its `src`.
+fn module(site: &Site) -> &[u8] {
+    site.path.find("/src/").filter(|_| !site.path.starts_with(b"src/")).map_or(&[], |end| &site.path[..end])
+}
+
+fn folder(site: &Site) -> &[u8] {
+    site.path.rsplit_once_str("/").map_or(&[], |(folder, _)| folder)
+}

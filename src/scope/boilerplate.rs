@@ -1,0 +1,198 @@
+//! Methods whose shape is dictated by the language or by convention, so that all look alike.
+
+use super::Ignored;
+use crate::syntax::{JavaFile, Kind, Method, Token, statements};
+
+/// With less in its body, what makes a method large is its signature and annotations.
+const LEAST_BODY_TOKENS: usize = 20;
+
+/// The calls with arguments that IDEs and libraries put in `equals`, `hashCode` and `toString`.
+const OBJECT_METHOD_CALLS: [&str; 22] = [
+    "add",
+    "addValue",
+    "append",
+    "appendSuper",
+    "canEqual",
+    "compare",
+    "deepEquals",
+    "deepHashCode",
+    "deepToString",
+    "doubleToLongBits",
+    "equal",
+    "equals",
+    "floatToIntBits",
+    "format",
+    "formatted",
+    "hash",
+    "hashCode",
+    "toHexString",
+    "toIndentedString",
+    "toString",
+    "toStringHelper",
+    "valueOf",
+];
+/// Calls that check or copy a value on its way into a field.
+const GUARD_CALLS: [&str; 9] = [
+    "requireNonNull",
+    "checkNotNull",
+    "notNull",
+    "hasText",
+    "copyOf",
+    "clone",
+    "unmodifiableList",
+    "unmodifiableMap",
+    "unmodifiableSet",
+];
+
+pub(super) fn boilerplate(file: &JavaFile, method: &Method) -> Option<Ignored> {
+    let start = method.open_brace + 1;
+    let body = &file.tokens()[start..method.tokens.end];
+    if body.len() < LEAST_BODY_TOKENS {
+        return Some(Ignored::Boilerplate("little but a signature"));
+    }
+    let whole = Statement { file, start, tokens: body };
+    let statements: Vec<Statement> =
+        statements(body).into_iter().map(|range| whole.part(range.start, range.end)).collect();
+    let name = file.written(method.name);
+    let shape = if is_object_method(name, method) && has_no_logic(name, &statements) {
+        "equals, hashCode or toString"
+    } else if statements.iter().all(|statement| statement.only_stores()) {
+        "only assigns fields"
+    } else if matches!(statements[..], [only] if only.only_forwards(name)) {
+        "only passes its values on"
+    } else if is_switch_table(&statements) {
+        "a switch table"
+    } else if is_mostly_literals(body) {
+        "a table of literals"
+    } else {
+        return None;
+    };
+    Some(Ignored::Boilerplate(shape))
+}
+
+fn is_object_method(name: &str, method: &Method) -> bool {
+    match name {
+        "equals" => !method.parameters.is_empty(),
+        "hashCode" | "toString" => method.parameters.is_empty(),
+        _ => false,
+    }
+}
+
+fn has_no_logic(name: &str, statements: &[Statement]) -> bool {
+    statements.iter().all(|statement| {
+        let decides = match statement.tokens[0].kind {
+            Kind::For | Kind::While | Kind::Do | Kind::Switch | Kind::Try => true,
+            Kind::If => name == "toString" && !statement.has(Kind::NullLiteral),
+            _ => false,
+        };
+        let is_usual =
+            |call: &str| OBJECT_METHOD_CALLS.contains(&call) || call.ends_with("Builder") || call.starts_with("String");
+        !decides && !statement.has(Kind::Arrow) && statement.calls_with_arguments().all(is_usual)
+    })
+}
+
+fn is_switch_table(statements: &[Statement]) -> bool {
+    let is_row = |statement: &Statement| match statement.tokens[0].kind {
+        Kind::Case | Kind::Default | Kind::Break | Kind::Throw => true,
+        Kind::Return => statement.has(Kind::Switch) || statement.after(1).is_plain(),
+        _ => statement.has(Kind::Switch) || statement.is_plain() || statement.only_stores(),
+    };
+    statements.iter().any(|statement| statement.has(Kind::Switch)) && statements.iter().all(is_row)
+}
+
+fn is_mostly_literals(body: &[Token]) -> bool {
+    let is_value = |kind: Kind| kind.is_literal() || matches!(kind, Kind::CloseBrace | Kind::OpenBrace | Kind::Minus);
+    let listed = body.windows(2).filter(|pair| {
+        let (first, second) = (pair[0].kind, pair[1].kind);
+        (is_value(first) || first == Kind::Comma) && (is_value(second) || second == Kind::Comma)
+    });
+    4 * listed.count() >= 3 * body.len()
+}
+
+#[derive(Clone, Copy)]
+struct Statement<'a> {
+    file: &'a JavaFile,
+    start: usize,
+    tokens: &'a [Token],
+}
+
+impl<'a> Statement<'a> {
+    fn part(self, start: usize, end: usize) -> Self {
+        Self { start: self.start + start, tokens: &self.tokens[start..end], ..self }
+    }
+
+    fn after(self, tokens: usize) -> Self {
+        self.part(tokens, self.tokens.len())
+    }
+
+    fn has(self, kind: Kind) -> bool {
+        self.tokens.iter().any(|token| token.kind == kind)
+    }
+
+    fn calls_with_arguments(self) -> impl Iterator<Item = &'a str> {
+        let is_call = |window: &[Token]| {
+            window[0].kind == Kind::Identifier
+                && window[1].kind == Kind::OpenParen
+                && window[2].kind != Kind::CloseParen
+        };
+        self.tokens
+            .windows(3)
+            .zip(self.start..)
+            .filter(move |(window, _)| is_call(window))
+            .map(|(_, at)| self.file.written(at))
+    }
+
+    /// Names, literals, calls and `new`: nothing is computed or decided.
+    fn has_no_operators(self) -> bool {
+        use Kind::*;
+        self.tokens.iter().all(|token| {
+            token.kind.is_literal()
+                || token.kind.is_primitive()
+                || matches!(
+                    token.kind,
+                    Identifier
+                        | NullLiteral
+                        | This
+                        | Super
+                        | New
+                        | Class
+                        | Dot
+                        | Comma
+                        | OpenParen
+                        | CloseParen
+                        | Less
+                        | Greater
+                )
+        })
+    }
+
+    /// A value that is only fetched, checked or copied.
+    fn is_plain(self) -> bool {
+        let is_negative = self.tokens.first().is_some_and(|token| token.kind == Kind::Minus);
+        self.after(usize::from(is_negative)).has_no_operators()
+            && self.calls_with_arguments().all(|call| GUARD_CALLS.contains(&call))
+    }
+
+    /// A statement of a constructor, a setter or a builder.
+    fn only_stores(self) -> bool {
+        let kinds = |at: usize| self.tokens.get(at).map(|token| token.kind);
+        match self.tokens.iter().position(|token| token.kind == Kind::Assign) {
+            Some(assign) => {
+                let declares = assign >= 2 && kinds(assign - 2) != Some(Kind::Dot);
+                !declares && self.part(0, assign).is_plain() && self.after(assign + 1).is_plain()
+            }
+            None if matches!(kinds(0), Some(Kind::This | Kind::Super)) && kinds(1) == Some(Kind::OpenParen) => {
+                self.has_no_operators()
+            }
+            None if kinds(0) == Some(Kind::Return) => self.tokens.len() == 2,
+            None => self.is_plain() && self.calls_with_arguments().next().is_some(),
+        }
+    }
+
+    /// One call with plain arguments, or a builder's chain of them.
+    fn only_forwards(self, method: &str) -> bool {
+        let value = self.after(usize::from(self.tokens[0].kind == Kind::Return));
+        let builds = matches!(method, "build" | "builder" | "toBuilder" | "newBuilder");
+        value.has_no_operators() && (builds || value.calls_with_arguments().nth(1).is_none())
+    }
+}

@@ -1,0 +1,187 @@
+//! Annotations and comments that take code out of the comparison.
+
+use std::ops::Range;
+
+use memchr::memmem;
+
+use super::Ignored;
+use crate::syntax::{JavaFile, Kind, Method};
+
+/// Comments that mark the method that they stand in, or else the declaration after them.
+const DECLARATION_COMMENTS: [(&str, Ignored); 3] = [
+    ("clonebot:ignore", Ignored::Suppressed("clonebot:ignore")),
+    ("noinspection Duplicate", Ignored::Suppressed("noinspection DuplicatedCode")),
+    ("@deprecated", Ignored::Deprecated),
+];
+const REGION_COMMENTS: [(&str, &str); 2] = [("CPD-OFF", "CPD-ON"), ("jscpd:ignore-start", "jscpd:ignore-end")];
+/// As `@SuppressWarnings` spells them. IntelliJ has used both of the last two.
+const WARNINGS: [&str; 3] = ["clonebot", "DuplicatedCode", "Duplicates"];
+
+/// The marked stretches of a file.
+pub(super) struct Marks {
+    /// For each token, why it is marked; empty in a file without marks.
+    tokens: Vec<Option<Ignored>>,
+}
+
+impl Marks {
+    pub fn new(file: &JavaFile) -> Self {
+        let mut marks = Self { tokens: Vec::new() };
+        if has_generated_header(file) {
+            marks.mark(file, 0..file.tokens().len(), Ignored::Generated);
+            return marks;
+        }
+        marks.read_annotations(file);
+        marks.read_declaration_comments(file);
+        marks.read_region_comments(file);
+        marks
+    }
+
+    /// A region may start and end anywhere; one that holds a third of a method counts for all of it.
+    pub fn reason(&self, method: &Method) -> Option<Ignored> {
+        let marked = self.tokens.get(method.open_brace..method.tokens.end)?.iter().flatten();
+        marked.copied().nth((method.tokens.end - method.open_brace) / 3)
+    }
+
+    fn read_annotations(&mut self, file: &JavaFile) {
+        let end = file.tokens().len();
+        let mut cpd_start = None;
+        let mut next = 0;
+        while let Some(at) = (next..end).find(|&at| file.kind(at) == Some(Kind::At)) {
+            next = file.after_annotation(at, end);
+            let open_paren = (at..next).find(|&at| file.kind(at) == Some(Kind::OpenParen)).unwrap_or(next);
+            let says = |word: &str| (open_paren..next).any(|at| file.written(at).trim_matches('"') == word);
+            match file.written(open_paren - 1) {
+                "Generated" => self.mark_declaration(file, at, Ignored::Generated),
+                "Deprecated" => self.mark_declaration(file, at, Ignored::Deprecated),
+                "SuppressWarnings" => {
+                    if WARNINGS.into_iter().any(says) {
+                        self.mark_declaration(file, at, Ignored::Suppressed("@SuppressWarnings"));
+                    }
+                    if says("CPD-START") {
+                        cpd_start.get_or_insert(at);
+                    } else if let Some(start) = cpd_start.take_if(|_| says("CPD-END")) {
+                        self.mark(file, start..at, Ignored::Suppressed("CPD-START"));
+                    }
+                }
+                _ => {}
+            }
+        }
+        if let Some(start) = cpd_start {
+            self.mark(file, start..end, Ignored::Suppressed("CPD-START"));
+        }
+    }
+
+    fn read_declaration_comments(&mut self, file: &JavaFile) {
+        for (phrase, reason) in DECLARATION_COMMENTS {
+            let mut innermost = InnermostMethods { methods: file.methods(), open: Vec::new() };
+            for comment in comments(file, phrase) {
+                let at = if comment.trails && reason != Ignored::Deprecated {
+                    comment.next_token - 1
+                } else {
+                    comment.next_token
+                };
+                match innermost.around(at) {
+                    // Javadoc speaks only of what follows it.
+                    Some(method) if reason != Ignored::Deprecated => {
+                        self.mark_declaration(file, method.tokens.start, reason)
+                    }
+                    _ => self.mark_declaration(file, at, reason),
+                }
+            }
+        }
+    }
+
+    fn read_region_comments(&mut self, file: &JavaFile) {
+        for (off, on) in REGION_COMMENTS {
+            let mut ends = comments(file, on);
+            let mut resumed = 0;
+            for start in comments(file, off) {
+                if start.offset >= resumed {
+                    let end = ends.find(|end| end.offset > start.offset);
+                    resumed = end.as_ref().map_or(usize::MAX, |end| end.offset);
+                    let end = end.map_or(file.tokens().len(), |end| end.next_token);
+                    self.mark(file, start.next_token..end, Ignored::Suppressed(off));
+                }
+            }
+        }
+    }
+
+    /// Marks from `start` to the `;` or `}` that ends the declaration there.
+    fn mark_declaration(&mut self, file: &JavaFile, start: usize, reason: Ignored) {
+        if self.tokens.get(start).is_some_and(Option::is_some) {
+            return;
+        }
+        let mut depth = 0;
+        let last = (start..file.tokens().len()).find(|&at| {
+            let kind = file.tokens()[at].kind;
+            depth += i32::from(matches!(kind, Kind::OpenParen | Kind::OpenBrace));
+            depth -= i32::from(matches!(kind, Kind::CloseParen | Kind::CloseBrace));
+            depth < 0 || (depth == 0 && matches!(kind, Kind::Semicolon | Kind::CloseBrace))
+        });
+        self.mark(file, start..last.map_or(file.tokens().len(), |last| last + 1), reason);
+    }
+
+    fn mark(&mut self, file: &JavaFile, tokens: Range<usize>, reason: Ignored) {
+        self.tokens.resize(file.tokens().len(), None);
+        self.tokens[tokens].fill(Some(reason));
+    }
+}
+
+struct Comment {
+    offset: usize,
+    next_token: usize,
+    /// Whether code stands before it on its line.
+    trails: bool,
+}
+
+/// The places where `phrase` stands outside any token.
+fn comments<'a>(file: &'a JavaFile, phrase: &'a str) -> impl Iterator<Item = Comment> {
+    memmem::find_iter(file.text().as_bytes(), phrase).filter_map(|offset| {
+        let next_token = file.tokens().partition_point(|token| token.span().start <= offset);
+        let previous_end = next_token.checked_sub(1).map(|previous| file.tokens()[previous].span().end);
+        let trails = previous_end.is_some_and(|end| file.line_at(end) == file.line_at(offset));
+        previous_end.is_none_or(|end| end <= offset).then_some(Comment { offset, next_token, trails })
+    })
+}
+
+/// Answers for tokens in rising order, in one pass over the methods.
+struct InnermostMethods<'a> {
+    methods: &'a [Method],
+    open: Vec<&'a Method>,
+}
+
+impl<'a> InnermostMethods<'a> {
+    fn around(&mut self, token: usize) -> Option<&'a Method> {
+        let opened = self.methods.iter().take_while(|method| method.tokens.start <= token).count();
+        self.open.extend(self.methods.split_off(..opened)?);
+        while self.open.pop_if(|method| method.tokens.end <= token).is_some() {}
+        self.open.last().copied()
+    }
+}
+
+/// Generators sign their work above the `package` line.
+fn has_generated_header(file: &JavaFile) -> bool {
+    const SIGNS: [&str; 4] = ["do not edit", "do not modify", "will be lost", "@generated"];
+    const CLAIMS: [&str; 9] = [
+        "autogenerated",
+        "auto-generated",
+        "auto generated",
+        "automatically generated",
+        "mechanically generated",
+        "generated automatically",
+        "file was generated",
+        "file is generated",
+        "code generated by",
+    ];
+    let header_end = file.tokens().first().map_or(0, |token| token.span().start);
+    let header = file.text()[..header_end].to_ascii_lowercase();
+    // What Gradle and IDEs start a file with is then written by hand.
+    if !header.contains("generated") || header.contains("'init' task") || header.contains("todo") {
+        return false;
+    }
+    let opens_a_line = |line: &str| {
+        let line = line.trim_start_matches(['/', '*', ' ', '\t']);
+        line.starts_with("generated by") || line.starts_with("generated from")
+    };
+    SIGNS.iter().chain(&CLAIMS).any(|phrase| header.contains(phrase)) || header.lines().any(opens_a_line)
+}

@@ -1,0 +1,39 @@
+//! Plain measures of likeness, which the network has to beat to earn its place.
+
+use similar::{Algorithm, DiffTag, capture_diff_slices};
+
+use crate::syntax::{Code, Word};
+
+/// Each as a share of the longer side: over words as they are, and with variables and literals blanked.
+#[derive(Clone, Copy, Default)]
+pub struct Baselines {
+    pub overlap: [f32; 2],
+    pub subsequence: [f32; 2],
+}
+
+impl Baselines {
+    pub fn of(a: &Code, b: &Code) -> Self {
+        let views = [Word::exact, Word::api]
+            .map(|view| [a, b].map(|code| code.body().iter().map(|&word| view(word)).collect::<Vec<u32>>()));
+        Self {
+            subsequence: views.each_ref().map(|[a, b]| subsequence(a, b)),
+            overlap: views.map(|[a, b]| overlap(a, b)),
+        }
+    }
+}
+
+fn subsequence(a: &[u32], b: &[u32]) -> f32 {
+    let common = capture_diff_slices(Algorithm::Myers, a, b).into_iter().filter(|step| step.tag() == DiffTag::Equal);
+    share(common.map(|step| step.old_range().len()).sum(), a, b)
+}
+
+fn overlap(mut a: Vec<u32>, mut b: Vec<u32>) -> f32 {
+    a.sort_unstable();
+    b.sort_unstable();
+    let count_in_b = |word: u32| b.partition_point(|&other| other <= word) - b.partition_point(|&other| other < word);
+    share(a.chunk_by(u32::eq).map(|run| run.len().min(count_in_b(run[0]))).sum(), &a, &b)
+}
+
+fn share(common: usize, a: &[u32], b: &[u32]) -> f32 {
+    common as f32 / a.len().max(b.len()).max(1) as f32
+}

@@ -1,0 +1,17 @@
+//! The one test binary. Nearly every test drives the real `clonebot` in a real git repository.
+
+mod changes;
+mod configuration;
+mod errors;
+mod files;
+mod index;
+mod java;
+mod noise;
+mod output;
+mod properties;
+mod replay;
+mod repo;
+mod repositories;
+mod suppressions;
+mod syntax;
+mod training;

@@ -1,0 +1,164 @@
+//! Seeded property tests. A failure names its seed.
+
+use clonebot::config::Config;
+use clonebot::detect::sketch;
+use clonebot::index::Index;
+use clonebot::model::{Model, Sketch};
+use clonebot::scope::Scope;
+use clonebot::syntax::{Code, JavaFile, tokenize};
+use fastrand::Rng;
+
+use crate::java::*;
+use crate::repo::Repo;
+
+/// Real methods, cut up and strewn with what confuses a lexer or a method finder.
+fn wreck(rng: &mut Rng) -> String {
+    const DEBRIS: [&str; 36] = [
+        "{",
+        "}",
+        "(",
+        ")",
+        ";",
+        ",",
+        "\"",
+        "'",
+        "\"\"\"",
+        "/*",
+        "*/",
+        "//",
+        "\\u",
+        "\\u007B",
+        "\\uD83D",
+        "\\",
+        "@",
+        "@A(",
+        "é",
+        "\r",
+        "\n=======",
+        " new A",
+        " class A ",
+        " enum E {",
+        " record R(",
+        " public ",
+        " default ",
+        "<",
+        " void f() {",
+        " @Deprecated ",
+        "/* CPD-OFF */",
+        "/* clonebot:ignore */",
+        " switch ",
+        " return ",
+        "=",
+        " this.",
+    ];
+    let mut text = String::new();
+    for _ in 0..rng.usize(..40) {
+        let method = rng.choice(ALL).unwrap();
+        let start = if rng.bool() { 0 } else { rng.usize(..method.len()) };
+        text += if rng.u8(..4) == 0 {
+            &method[start..rng.usize(start..=method.len())]
+        } else {
+            rng.choice(DEBRIS).unwrap()
+        };
+    }
+    text
+}
+
+#[test]
+fn no_text_panics_and_all_spans_stay_in_order() {
+    let scope = Scope::new(&Config::parse("min-tokens = 20").unwrap());
+    for seed in 0..5000 {
+        let file = JavaFile::parse(wreck(&mut Rng::with_seed(seed)));
+        let spans: Vec<_> = file.tokens().iter().map(|token| token.span()).collect();
+        assert!(
+            spans.iter().all(|span| file.text().get(span.clone()).is_some_and(|text| !text.is_empty())),
+            "seed {seed}"
+        );
+        assert!(spans.windows(2).all(|pair| pair[0].end <= pair[1].start), "seed {seed}");
+        for pair in file.methods().windows(2) {
+            let (first, second) = (&pair[0].tokens, &pair[1].tokens);
+            assert!(
+                first.start < second.start && (second.end <= first.end || first.end <= second.start),
+                "seed {seed}"
+            );
+        }
+        for method in file.methods() {
+            let in_order =
+                [method.tokens.start, method.name, method.open_brace - 1, method.tokens.end - 1, spans.len() - 1];
+            assert!(in_order.is_sorted(), "seed {seed}");
+            let code = Code::of(&file, method);
+            assert_eq!(Code::from_bytes(&code.to_bytes()), Some(code), "seed {seed}");
+        }
+        assert_eq!(scope.methods.verdicts(&file).len(), file.identities().len());
+    }
+}
+
+#[test]
+fn a_score_is_a_probability_and_the_same_in_both_orders() {
+    let model = Model::embedded().unwrap();
+    let files: Vec<JavaFile> = (0..25).map(|seed| JavaFile::parse(wreck(&mut Rng::with_seed(seed)))).collect();
+    let sketches: Vec<Sketch> = files
+        .iter()
+        .flat_map(|file| {
+            file.methods().iter().map(|method| sketch(&Index::default(), &Code::of(file, method)).unwrap())
+        })
+        .collect();
+    let pairs: Vec<_> = sketches.iter().flat_map(|a| sketches.iter().map(move |b| (a, b))).collect();
+    let swapped: Vec<_> = pairs.iter().map(|&(a, b)| (b, a)).collect();
+    let scores = model.score(&pairs);
+    assert!(scores.len() > 100 && scores.iter().all(|score| (0.0..=1.0).contains(&score.best())));
+    assert_eq!(model.score(&swapped), scores);
+}
+
+#[test]
+fn layout_and_comments_never_change_a_finding() {
+    let repo = Repo::with(&[TOTAL, SETTINGS, SEARCH]);
+    let source = class("B", &[TOTAL_EDITED, RETRY, SETTINGS]);
+    let verdicts = |source: &str| {
+        let scan = repo.write("src/B.java", source).scan_json(&[]);
+        let scores: Vec<String> = scan
+            .stdout
+            .lines()
+            .filter(|line| line.contains("\"score\"") || line.contains("\"id\""))
+            .map(Into::into)
+            .collect();
+        (scan.findings(), scores)
+    };
+    let expected = verdicts(&source);
+    assert_eq!(expected.0.len(), 2);
+    for seed in 0..10 {
+        let mut rng = Rng::with_seed(seed);
+        let gaps = [" ", "\n", "\r\n\t", " /* } \" */ ", " // { '\n"];
+        let laid_out: String =
+            tokenize(&source).iter().flat_map(|token| [&source[token.span()], rng.choice(gaps).unwrap()]).collect();
+        assert_eq!(verdicts(&laid_out), expected, "seed {seed}");
+    }
+}
+
+#[test]
+fn after_any_history_a_warm_scan_equals_a_cold_one() {
+    for seed in 0..3 {
+        let mut rng = Rng::with_seed(seed);
+        let repo = Repo::with(&[TOTAL]);
+        let mut commits = vec![repo.git(&["rev-parse", "HEAD"])];
+        let mut findings = 0;
+        for step in 0..25 {
+            let path = format!("src/{}/{}.java", rng.choice(["a", "b"]).unwrap(), rng.char('A'..='C'));
+            match rng.u8(..6) {
+                0 => drop(repo.git(&["reset", "--hard", rng.choice(&commits).unwrap()])),
+                1 => drop(repo.git(&["rm", "--force", "--ignore-unmatch", &path])),
+                _ => drop(repo.class(&path, &rng.choose_multiple(ALL, 3))),
+            }
+            if rng.u8(..4) > 0 {
+                commits.push(repo.commit().git(&["rev-parse", "HEAD"]));
+            }
+            let since = format!("--since={}", rng.choice(&commits).unwrap());
+            let mode = rng.choice([vec![], vec!["--all"], vec!["--staged"], vec![since.as_str()]]).unwrap();
+            let warm = repo.scan_json(&mode);
+            let cold = repo.scan_json(&[&mode[..], &["--index-dir", &repo.outside(&format!("cold{step}"))]].concat());
+            assert_eq!((&warm.stdout, &warm.stderr), (&cold.stdout, &cold.stderr), "seed {seed}, step {step}");
+            findings += warm.findings().len();
+        }
+        assert!(findings > 0, "seed {seed} tested nothing");
+    }
+}

@@ -1,0 +1,95 @@
+//! Ways to say "on purpose".
+
+use crate::java::*;
+use crate::repo::{NOTHING, Repo, text};
+
+const SECOND_ONLY: [&str; 1] = ["exact B.settings ~ A.settings"];
+
+/// `template` holds `TOTAL` and `SETTINGS`, of which `A` has the originals.
+fn scan(template: &str) -> Vec<String> {
+    let source = template.replace("TOTAL", TOTAL).replace("SETTINGS", SETTINGS);
+    Repo::with(&[TOTAL, SETTINGS]).write("src/B.java", source).scan(&[])
+}
+
+#[test]
+fn a_mark_on_a_method_covers_that_method_alone() {
+    let marks = [
+        "// clonebot:ignore\n",
+        "/** Kept apart. clonebot:ignore */ @Override",
+        "//noinspection DuplicatedCode\n",
+        "@SuppressWarnings(\"clonebot\")",
+        "@SuppressWarnings({\"unchecked\", \"DuplicatedCode\"})",
+        "@java.lang.SuppressWarnings(value = \"Duplicates\")",
+    ];
+    for mark in marks {
+        assert_eq!(scan(&format!("class B {{\n{mark} TOTAL\nSETTINGS }}")), SECOND_ONLY, "{mark}");
+    }
+    assert_eq!(scan("class B { TOTAL // clonebot:ignore\nSETTINGS }"), SECOND_ONLY);
+    assert_eq!(scan(&format!("class B {{ {} SETTINGS }}", starting_with("// clonebot:ignore", TOTAL))), SECOND_ONLY);
+}
+
+#[test]
+fn a_mark_on_a_class_covers_all_in_it() {
+    for mark in ["// clonebot:ignore\n", "@SuppressWarnings(\"clonebot\")"] {
+        assert_eq!(
+            scan(&format!("package app;\n{mark} class B {{ TOTAL class Inner {{ SETTINGS }} }}")),
+            NOTHING,
+            "{mark}"
+        );
+        assert_eq!(scan(&format!("class B {{\n{mark} class Inner {{ TOTAL }} SETTINGS }}")), SECOND_ONLY, "{mark}");
+    }
+}
+
+#[test]
+fn regions_of_other_tools_keep_working() {
+    let regions = [
+        ("// CPD-OFF\n", "// CPD-ON\n"),
+        ("/* jscpd:ignore-start */", "/* jscpd:ignore-end */"),
+        ("@SuppressWarnings(\"CPD-START\")", "@SuppressWarnings(\"CPD-END\")"),
+    ];
+    for (off, on) in regions {
+        assert_eq!(scan(&format!("class B {{ {off} TOTAL {on} SETTINGS }}")), SECOND_ONLY, "{off}");
+        assert_eq!(scan(&format!("class B {{ {off} TOTAL SETTINGS }}")), NOTHING, "{off} runs to the end");
+    }
+}
+
+#[test]
+fn other_warnings_and_strings_suppress_nothing() {
+    assert_eq!(scan("class B { @SuppressWarnings(\"unchecked\") TOTAL SETTINGS }").len(), 2);
+    assert_eq!(scan("class B { String hint = \"clonebot:ignore CPD-OFF\"; TOTAL SETTINGS }").len(), 2);
+}
+
+#[test]
+fn a_suppressed_method_is_no_original_and_methods_says_why() {
+    let repo = Repo::with(&[&format!("// clonebot:ignore\n{TOTAL}")]);
+    assert_eq!(repo.class("src/B.java", &[TOTAL]).scan(&[]), NOTHING);
+    assert_eq!(repo.methods("src/A.java")[0].1.as_deref(), Some("suppressed by clonebot:ignore"));
+}
+
+#[test]
+fn the_printed_entry_accepts_the_pair_even_after_a_move_but_no_third_copy() {
+    let repo = Repo::with(&[TOTAL]);
+    let entry = text(&repo.class("src/B.java", &[TOTAL_RENAMED]).scan_json(&[]).json()["findings"][0]["accept"]);
+    assert_eq!(entry, "[[accepted]]\nmethods = [\"B.amount\", \"A.total\"]");
+    assert_eq!(repo.write("clonebot.toml", entry).change(), NOTHING);
+    repo.remove("src/B.java").write("lib/other/B.java", class("B", &[RETRY, TOTAL_RENAMED]).replace("app", "other"));
+    assert_eq!(repo.scan(&["--all"]), NOTHING);
+    assert_eq!(repo.class("src/C.java", &[TOTAL]).change(), ["exact C.total ~ A.total B.amount"]);
+}
+
+#[test]
+fn the_printed_entry_accepts_a_group_with_overloads() {
+    let repo = Repo::with(&[TOTAL]);
+    repo.class("src/B.java", &[TOTAL, &TOTAL.replace("List<Line>", "Set<Line>"), TOTAL_RENAMED]);
+    let entry = text(&repo.scan_json(&[]).json()["findings"][0]["accept"]);
+    assert_eq!(repo.write("clonebot.toml", entry).scan(&["--all"]), NOTHING);
+}
+
+#[test]
+fn isolated_parts_are_compared_with_shared_code_but_not_with_each_other() {
+    let repo = Repo::with(&[SETTINGS]);
+    repo.write("clonebot.toml", "isolated = [\"services/*\"]").class("services/billing/src/B.java", &[TOTAL]).commit();
+    assert_eq!(repo.class("services/search/src/C.java", &[TOTAL]).change(), NOTHING);
+    assert_eq!(repo.class("services/search/api/D.java", &[TOTAL]).change(), ["exact D.total ~ C.total"]);
+    assert_eq!(repo.class("services/search/api/E.java", &[SETTINGS]).change(), ["exact E.settings ~ A.settings"]);
+}

@@ -1,0 +1,92 @@
+//! `clonebot train`, and the files that it writes.
+
+use fastrand::Rng;
+
+use crate::java::*;
+use crate::repo::{NOTHING, Repo};
+
+/// Folders of made-up methods, each a random run of statements over a small vocabulary.
+fn with_projects() -> Repo {
+    const STATEMENTS: [&str; 8] = [
+        "T# v# = v#.m#(v#, #);",
+        "if (v# != null && v#.m#()) { v#++; }",
+        "for (T# v# : v#.m#()) v#.m#(v#);",
+        "v#[v#] += m#(v#) * #;",
+        "while (v# < #) { v# = m#(); }",
+        "if (!m#(v#)) throw new T#(\"s#\" + v#);",
+        "try { m#(v#); } catch (T# e) { m#(e); }",
+        "v# = v# > # ? new T#() : v#;",
+    ];
+    let mut rng = Rng::with_seed(1);
+    let folder = Repo::plain();
+    for file in 0..100 {
+        let mut method = |number: usize| {
+            let body: String = (0..rng.usize(5..10)).map(|_| rng.choice(STATEMENTS).unwrap()).collect();
+            let body: String = body.split('#').map(|piece| format!("{piece}{}", rng.u8(..12))).collect();
+            format!("void job{file}x{number}() {{ {body}; }}")
+        };
+        let methods: Vec<String> = (0..8).map(&mut method).collect();
+        folder.class(&format!("p{}/C{file}.java", file % 5), &methods.iter().map(String::as_str).collect::<Vec<_>>());
+    }
+    folder
+}
+
+const TRAIN: [&str; 6] = ["train", "p0", "p1", "p2", "p3", "p4"];
+
+#[test]
+fn a_trained_model_judges_scans_and_its_seed_decides_it() {
+    let folder = with_projects();
+    let repo = Repo::with(&[TOTAL, SETTINGS]);
+    let scan_with_seed = |seed: &str| {
+        let model = folder.outside("trained.model");
+        let training = folder.run(&[&TRAIN[..], &["--seed", seed, "--epochs=2", "--output", &model]].concat());
+        assert!(training.code == 0 && training.stdout.contains("mutated copies"), "{}", training.stderr);
+        assert_eq!(repo.class("src/B.java", &[RETRY, SEARCH]).scan(&["--model", &model]), NOTHING);
+        let scan = repo.class("src/B.java", &[TOTAL_EDITED]).scan_json(&["--model", &model]);
+        assert_eq!(scan.findings(), ["edited B.due ~ A.total"]);
+        training.stdout + &scan.stdout
+    };
+    let first = scan_with_seed("1");
+    assert_eq!(scan_with_seed("1"), first);
+    assert_ne!(scan_with_seed("2"), first);
+}
+
+#[test]
+fn labels_are_found_by_reference_and_a_bad_one_is_named() {
+    let folder = with_projects();
+    let train = |rows: &str| {
+        folder
+            .write("labels.tsv", format!("a\tb\tlabel\n{rows}"))
+            .run(&[&TRAIN[..], &["--epochs=1", "--labels=labels.tsv"]].concat())
+    };
+    let training = train("p4/C4.java:4:job4x0\tp4/C9.java:99:job9x1\t0\np4/Gone.java:1:f\tp4/C9.java:4:job9x0\t1\n");
+    assert!(
+        training.stdout.contains("labelled") && training.stderr.contains("1 of 2 labelled pairs"),
+        "{}",
+        training.stderr
+    );
+    train("C4.job4x0\tp4/C9.java:4:job9x0\t1\n").assert_fails_with(&["labels.tsv", "`C4.job4x0`"]);
+}
+
+#[test]
+fn a_failed_training_leaves_the_old_model() {
+    let repo = Repo::with(&[TOTAL]);
+    repo.write("clonebot.model", "precious").commit();
+    repo.run(&["train", "src"]).assert_fails_with(&["too little Java"]);
+    repo.run(&["train", "src/A.java"]).assert_fails_with(&["not a folder"]);
+    repo.run(&["train", "src", "--output=missing/new.model"]).assert_fails_with(&["cannot write missing/new.model"]);
+    assert_eq!(repo.git(&["status", "--porcelain"]), "");
+}
+
+#[test]
+fn a_damaged_or_foreign_model_gets_a_clear_error() {
+    let repo = Repo::with(&[TOTAL]);
+    let shipped = include_bytes!("../../model/default.model");
+    let scan = |model: &[u8]| {
+        repo.write("own.model", model).write("clonebot.toml", "model = \"own.model\"").run_in("src", &["scan"])
+    };
+    assert_eq!(scan(shipped).code, 0);
+    scan(&shipped[..shipped.len() / 2]).assert_fails_with(&["own.model", "damaged"]);
+    scan(b"PK\x03\x04").assert_fails_with(&["not a clonebot model"]);
+    repo.run(&["scan", "--model=absent"]).assert_fails_with(&["cannot use the model absent"]);
+}
