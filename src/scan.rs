@@ -127,20 +127,19 @@ impl<'a> Scanner<'a> {
     ) -> Result<Outcome> {
         let left_out = self.workspace.left_out(&self.scope)?;
         let checks_file = &|path: &BStr| left_out(path).is_none();
-        let (findings, skipped) =
-            self.with_index(head, Storing::Optional, |index, Reader { files, scope, progress }| {
-                let detector = Detector { index, model, files, pairs: &scope.pairs, checks_file, progress };
-                Ok((find(&detector)?, index.skipped()?))
-            })?;
-        let mut coverage = Coverage::default();
-        for path in about.iter().filter(|file| file.new.is_some()).map(|file| file.path.as_bstr()) {
-            let was_read = || skipped.binary_search_by(|(skipped, _)| skipped.as_bstr().cmp(path)).is_err();
-            match left_out(path) {
-                Some(reason) => *coverage.left_out.entry(reason).or_default() += 1,
-                None => coverage.checked += usize::from(is_source(path) && was_read()),
+        self.with_index(head, Storing::Optional, |index, Reader { files, scope, progress }| {
+            let skipped = index.skipped()?;
+            let mut coverage = Coverage::default();
+            for (path, content) in about.iter().filter_map(|file| Some((file.path.as_bstr(), file.new?))) {
+                let was_read = || skipped.binary_search_by(|(skipped, _)| skipped.as_bstr().cmp(path)).is_err();
+                match left_out(path).or(index.is_generated(path, content)?.then_some(LeftOut::Generated)) {
+                    Some(reason) => *coverage.left_out.entry(reason).or_default() += 1,
+                    None => coverage.checked += usize::from(is_source(path) && was_read()),
+                }
             }
-        }
-        Ok(Outcome { findings, skipped, coverage })
+            let findings = find(&Detector { index, model, files, pairs: &scope.pairs, checks_file, progress })?;
+            Ok(Outcome { findings, skipped, coverage })
+        })
     }
 
     /// Runs `job` on the index of `head`. Damage shows only when the damaged part is read, and then

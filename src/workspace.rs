@@ -73,7 +73,7 @@ impl Workspace {
     }
 
     /// Why a file is left out, by `scope` or by what `.gitattributes` tells GitHub of it.
-    pub fn left_out<'a>(&'a self, scope: &'a Scope) -> Result<impl Fn(&BStr) -> Option<LeftOut>> {
+    pub fn left_out<'a>(&'a self, scope: &'a Scope) -> Result<impl Fn(&BStr) -> Option<LeftOut> + Sync> {
         let names = ["linguist-generated", "linguist-vendored"];
         let attributes = self.repository.as_ref().map(|repository| repository.attributes(&names)).transpose()?;
         Ok(move |path: &BStr| {

@@ -22,6 +22,8 @@ pub struct Planting {
     /// A model to measure in place of the built-in one
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
+    #[arg(long, default_value = "normal", value_parser = ["low", "normal", "high"])]
+    sensitivity: String,
     /// For the draw of the pairs
     #[arg(long, default_value_t = 1)]
     pub seed: u64,
@@ -36,6 +38,7 @@ impl Planting {
         let repository = Repository::of(&self.distraction)?;
         let pairs: Vec<&[String; 2]> = rows.iter().flat_map(|(_, pairs)| pairs).collect();
         import(&repository, &pairs)?;
+        std::fs::write(repository.path().join("clonebot.toml"), format!("sensitivity = {:?}", self.sensitivity))?;
         let model = self.model.as_deref().map(std::path::absolute).transpose()?;
         let is_reported = |number: usize| -> Result<bool> {
             let (head, base) = (format!("pair/{number}"), format!("pair/{number}~"));

@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 
 use super::Advice;
+use super::comparison::Comparison;
 use crate::index::Site;
 use crate::syntax::Visibility;
 
@@ -11,8 +12,10 @@ pub(super) fn distance(copy: &Site, original: &Site) -> (bool, bool) {
     (module(copy) != module(original), !can_call(copy, original))
 }
 
-pub(super) fn advise(copy: &Site, original: &Site, interchangeable: bool) -> Advice {
-    match interchangeable {
+pub(super) fn advise(copy: &Site, original: &Site, comparison: &Comparison) -> Advice {
+    // In two classes, one name may stand for two things.
+    let same_class = copy.path == original.path && copy.class == original.class;
+    match comparison.interchangeable && (same_class || comparison.self_contained) {
         true if can_call(copy, original) => Advice::CallOriginal,
         true => Advice::Share,
         false => Advice::Extract,

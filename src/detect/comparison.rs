@@ -33,6 +33,8 @@ pub(super) struct Comparison {
     pub renames: Vec<Rename>,
     /// Whether they differ in nothing but the names of their own variables.
     pub interchangeable: bool,
+    /// Whether the original uses no field, constant or method of its class.
+    pub self_contained: bool,
     /// Token ranges in the original, and in the copy.
     pub differences: [Vec<(Range<usize>, Difference)>; 2],
 }
@@ -86,7 +88,7 @@ pub(super) fn compare(original: Text, copy: Text) -> Comparison {
         CloneKind::Edited
     };
     let interchangeable = kind != CloneKind::Edited && only_locals && original.types().eq(copy.types());
-    Comparison { kind, renames, interchangeable, differences }
+    Comparison { kind, renames, interchangeable, self_contained: original.is_self_contained(), differences }
 }
 
 /// Anchors on statements with the same called and type names, then pairs the rest by shape.
@@ -136,6 +138,28 @@ impl Text<'_> {
     fn declares(self, token: usize) -> bool {
         self.file.kind_before(token, 1).is_some_and(|kind| kind.ends_type() || kind == Kind::Ellipsis)
             || self.file.kind(token + 1) == Some(Kind::Arrow)
+    }
+
+    fn is_self_contained(self) -> bool {
+        let mut declared = FxHashSet::default();
+        self.words(self.method.parameters.start..self.method.tokens.end).into_iter().all(|(word, at)| {
+            let is_qualified = matches!(self.file.kind_before(at, 1), Some(Kind::Dot | Kind::ColonColon | Kind::At));
+            match word.role() {
+                _ if word.is(Kind::This)
+                    || word.is(Kind::Super)
+                    || self.file.kind_before(at, 2) == Some(Kind::This) =>
+                {
+                    false
+                }
+                Role::Variable if self.declares(at) => {
+                    declared.insert(word);
+                    true
+                }
+                Role::Variable => declared.contains(&word),
+                Role::Call | Role::Member => is_qualified,
+                Role::Syntax | Role::Type | Role::Text | Role::Value => true,
+            }
+        })
     }
 
     /// Of the result and the parameters.

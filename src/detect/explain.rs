@@ -44,13 +44,13 @@ fn finding(group: &Group, parsed: &FxHashMap<&BStr, JavaFile>) -> Result<Finding
     Ok(Finding {
         rule: Rule::Clone,
         kind: comparison.kind,
+        advice: advise(leader, &first.site, &comparison),
         location: leader.clone(),
         matches: matches.clone(),
         duplicated_tokens: removable.map(|site| site.tokens.len()).sum(),
         renames: comparison.renames,
         original: excerpt(original, &comparison.differences[0]),
         copy: excerpt(copy, &comparison.differences[1]),
-        advice: advise(leader, &first.site, comparison.interchangeable),
     })
 }
 

@@ -1,7 +1,7 @@
 //! Which code the network calls a clone of which: retrieval proposes pairs, and it judges each once.
 
 use anyhow::Result;
-use bstr::ByteSlice;
+use bstr::{BStr, ByteSlice};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -15,10 +15,17 @@ const CANDIDATES: usize = 8;
 const LEAST_OVERLAP: f32 = 0.08;
 
 /// The other code that is put before the network together with `code`, and the sketch of `code`.
-pub fn candidates(index: &Index, code: &Code) -> Result<(Vec<CodeId>, Sketch), Damaged> {
-    let Lookup { candidates, frequencies } = index.look_up(code, CANDIDATES)?;
-    let promising = candidates.into_iter().take_while(|candidate| candidate.overlap >= LEAST_OVERLAP);
-    Ok((promising.map(|candidate| candidate.code).collect(), Sketch::new(code, frequencies)))
+/// Only code in a `wanted` file takes one of the places.
+pub fn candidates(
+    index: &Index,
+    code: &Code,
+    wanted: impl Fn(&BStr) -> bool,
+) -> Result<(Vec<CodeId>, Sketch), Damaged> {
+    let Lookup { candidates, frequencies } = index.look_up(code, LEAST_OVERLAP)?;
+    let admitted = candidates
+        .iter()
+        .filter_map(|other| index.stands_in(other.code, &wanted).map(|is_in| is_in.then_some(other.code)).transpose());
+    Ok((admitted.take(CANDIDATES).collect::<Result<_, _>>()?, Sketch::new(code, frequencies)))
 }
 
 /// What is rare is always judged by the head snapshot, also for code that is no longer in it.
@@ -38,6 +45,14 @@ pub(super) struct Member {
     pub site: Site,
     /// Whether a finding may be about it.
     pub is_subject: bool,
+    /// The isolated part that it is in.
+    pub part: Option<u64>,
+}
+
+impl Member {
+    pub fn may_share_with(&self, part: Option<u64>) -> bool {
+        self.part.zip(part).is_none_or(|(own, other)| own == other)
+    }
 }
 
 pub(super) struct Graph {
@@ -46,18 +61,26 @@ pub(super) struct Graph {
 
 impl Graph {
     pub fn build(detector: &Detector, codes: Vec<CodeId>, is_subject: impl Fn(&Site) -> bool + Sync) -> Result<Self> {
-        let Detector { index, model, checks_file, progress, .. } = *detector;
+        let Detector { index, model, pairs: rules, checks_file, progress, .. } = *detector;
         progress.start("Comparing", codes.len());
         let members = |id: CodeId| -> Result<Vec<Member>, Damaged> {
-            Ok(index.sites(id)?.into_iter().map(|site| Member { is_subject: is_subject(&site), site }).collect())
+            let sites = index.sites(id)?.into_iter().filter(|site| checks_file(site.path.as_bstr()));
+            Ok(sites
+                .map(|site| Member { is_subject: is_subject(&site), part: rules.part(site.path.as_bstr()), site })
+                .collect())
         };
         let subjects = codes.par_iter().map(|&id| {
             progress.step();
             let members = members(id)?;
-            if !members.iter().any(|member| member.is_subject) {
+            let subjects: Vec<&Member> = members.iter().filter(|member| member.is_subject).collect();
+            if subjects.is_empty() {
                 return Ok(None);
             }
-            let (mut others, sketch) = candidates(index, &index.code(id)?)?;
+            let wanted = |path: &BStr| {
+                let part = rules.part(path);
+                checks_file(path) && subjects.iter().any(|subject| subject.may_share_with(part))
+            };
+            let (mut others, sketch) = candidates(index, &index.code(id)?, wanted)?;
             others.extend((members.len() > 1).then_some(id));
             Ok(Some(((id, others), Node { sketch, members, clones: Vec::new() })))
         });
@@ -90,9 +113,6 @@ impl Graph {
             if a != b {
                 nodes[b].clones.push((a, score));
             }
-        }
-        for node in nodes.iter_mut().filter(|node| !node.clones.is_empty()) {
-            node.members.retain(|member| checks_file(member.site.path.as_bstr()));
         }
         progress.finish();
         Ok(Self { nodes })

@@ -21,60 +21,71 @@ pub(super) struct Group {
 /// Each subject that no group has yet leads one, with all that the network calls a clone of it.
 pub(super) fn group(graph: &Graph, history: &History, detector: &Detector) -> Result<Vec<Group>, Damaged> {
     let linked = graph.nodes.iter().enumerate().filter(|(_, node)| !node.clones.is_empty());
-    let mut subjects: Vec<(usize, &Site)> =
-        linked.flat_map(|(number, node)| subjects_of(node).map(move |site| (number, site))).collect();
+    let mut subjects: Vec<(usize, &Member)> =
+        linked.flat_map(|(number, node)| subjects_of(node).map(move |member| (number, member))).collect();
     // A new method leads before an edited one, and a method before those nested in it.
-    subjects.sort_by_cached_key(|&(_, site)| (!history.is_new(site), site.position()));
+    subjects.sort_by_cached_key(|&(_, member)| (!history.is_new(&member.site), member.site.position()));
 
-    let mut grouper =
-        Grouper { graph, history, detector, reported: Reported::default(), blameless: FxHashSet::default() };
+    let mut grouper = Grouper {
+        nodes: &graph.nodes,
+        history,
+        detector,
+        reported: Reported::default(),
+        blameless: FxHashSet::default(),
+    };
     subjects.into_iter().filter_map(|(node, leader)| grouper.lead(node, leader).transpose()).collect()
 }
 
-fn subjects_of(node: &Node) -> impl Iterator<Item = &Site> {
-    node.members.iter().filter(|member| member.is_subject).map(|member| &member.site)
+fn subjects_of(node: &Node) -> impl Iterator<Item = &Member> {
+    node.members.iter().filter(|member| member.is_subject)
 }
 
 struct Grouper<'a> {
-    graph: &'a Graph,
+    nodes: &'a [Node],
     history: &'a History,
     detector: &'a Detector<'a>,
     reported: Reported<'a>,
     /// Identical methods with the same past are blameless alike; asking for each would be quadratic.
-    blameless: FxHashSet<(usize, &'a BStr, Vec<Option<CodeId>>)>,
+    blameless: FxHashSet<(usize, Option<u64>, Vec<Option<CodeId>>)>,
 }
 
 impl<'a> Grouper<'a> {
-    fn lead(&mut self, node: usize, leader: &'a Site) -> Result<Option<Group>, Damaged> {
-        let cohort = (node, leader.path.as_bstr(), self.history.past(leader));
+    fn lead(&mut self, node: usize, member: &'a Member) -> Result<Option<Group>, Damaged> {
+        let leader = &member.site;
+        let cohort = (node, member.part, self.history.past(leader));
         if self.reported.covers(leader) || self.blameless.contains(&cohort) {
             return Ok(None);
         }
-        let mut found = self.blamed_clones(node, leader)?;
+        let mut found = self.blamed_clones(node, member)?;
         if found.is_empty() {
             self.blameless.insert(cohort);
             return Ok(None);
         }
-        // Whatever is said of one variant of a class holds for the others.
+
+        // What is said of one variant of a class holds for the others, and a new variant adds nothing.
         let is_mirror =
             |site: &Site| site.identity == leader.identity && are_mirrors(site.path.as_bstr(), leader.path.as_bstr());
-        for (mirror, ..) in found.extract_if(.., |(site, ..)| is_mirror(site)) {
-            self.reported.add(mirror);
-        }
-        found.retain(|(site, ..)| {
-            !leader.contains(site) && !site.contains(leader) && self.detector.pairs.allows(leader, site)
-        });
-        found.sort_by_key(|(site, ..)| site.position());
-        found.dedup_by(|inner, outer| outer.0.contains(inner.0));
-        if found.is_empty() {
+        let mirrors: Vec<_> = found.extract_if(.., |(other, _)| is_mirror(&other.site)).collect();
+        if mirrors.iter().any(|(mirror, _)| !self.history.wrote(&mirror.site)) {
             return Ok(None);
         }
+        mirrors.into_iter().for_each(|(mirror, _)| self.reported.add(&mirror.site));
 
+        found.retain(|(Member { site, .. }, score)| {
+            let is_related = leader.contains(site) || site.contains(leader);
+            self.detector.model.is_clone(*score) && !is_related && self.detector.pairs.allows(leader, site)
+        });
+        found.sort_by_key(|(other, _)| other.site.position());
+        found.dedup_by(|(inner, _), (outer, _)| outer.site.contains(&inner.site));
+        Ok((!found.is_empty()).then(|| self.report(leader, found)))
+    }
+
+    fn report(&mut self, leader: &'a Site, found: Vec<(&'a Member, f32)>) -> Group {
         let leader_is_new = self.history.is_new(leader);
         let mut matches = Vec::with_capacity(found.len());
-        for (site, score, is_subject) in found {
+        for (Member { site, is_subject, .. }, score) in found {
             // An old method that was merely edited is still the original of a new one.
-            let arrived = is_subject && (self.history.is_new(site) || !leader_is_new);
+            let arrived = *is_subject && (self.history.is_new(site) || !leader_is_new);
             let is_peer = arrived && !self.reported.covers(site);
             if is_peer {
                 self.reported.add(site);
@@ -87,49 +98,44 @@ impl<'a> Grouper<'a> {
             let differs = |other: &Match| other.site.code != leader.code;
             rank(a).cmp(&rank(b)).then(b.score.total_cmp(&a.score)).then(differs(a).cmp(&differs(b)))
         });
-        Ok(Some(Group { leader: leader.clone(), matches }))
+        Group { leader: leader.clone(), matches }
     }
 
-    /// The other methods that the change made clones of `leader`: site, score, and whether a subject.
-    fn blamed_clones(&self, node: usize, leader: &Site) -> Result<Vec<(&'a Site, f32, bool)>, Damaged> {
-        let subject = (leader, &self.graph.nodes[node].sketch);
+    /// The other methods that the change made clones of `leader` in some placement, each with the
+    /// score for its own.
+    ///
+    /// Retrieval gives each method only a few candidates, so a large family is gathered by going on
+    /// from member to member. Every one is still judged against the leader itself.
+    fn blamed_clones(&self, node: usize, leader: &Member) -> Result<Vec<(&'a Member, f32)>, Damaged> {
+        let Self { nodes, history, detector, .. } = *self;
+        let sketch = &nodes[node].sketch;
+        let is_open = |node: usize| subjects_of(&nodes[node]).any(|member| !self.reported.covers(&member.site));
+        let mut clones: Vec<(usize, Scores)> = nodes[node].clones.clone();
+        let mut seen: FxHashSet<usize> = clones.iter().map(|&(node, _)| node).chain([node]).collect();
         let mut found = Vec::new();
-        for (other, scores) in self.clones_of(node) {
-            let other = &self.graph.nodes[other];
-            for Member { site, is_subject } in &other.members {
-                let score = scores.at(Placement::of(&leader.path, &site.path));
-                if self.detector.model.is_clone(score)
-                    && site.position() != leader.position()
-                    && self.history.blames(subject, (site, &other.sketch), self.detector)?
-                {
-                    found.push((site, score, *is_subject));
+        while !clones.is_empty() {
+            let mut reached = Vec::new();
+            for (other, scores) in clones {
+                let (other, found_before) = (&nodes[other], found.len());
+                for member in other.members.iter().filter(|member| leader.may_share_with(member.part)) {
+                    if !std::ptr::eq(member, leader)
+                        && history.blames((&leader.site, sketch), (&member.site, &other.sketch), detector)?
+                    {
+                        found.push((member, scores.at(Placement::of(&leader.site.path, &member.site.path))));
+                    }
+                }
+                if found.len() > found_before {
+                    reached.extend(
+                        other.clones.iter().map(|&(node, _)| node).filter(|&node| seen.insert(node) && is_open(node)),
+                    );
                 }
             }
+            let scores =
+                detector.model.score(&reached.iter().map(|&node| (sketch, &nodes[node].sketch)).collect::<Vec<_>>());
+            clones =
+                reached.into_iter().zip(scores).filter(|(_, scores)| detector.model.is_clone(scores.best())).collect();
         }
         Ok(found)
-    }
-
-    /// Retrieval gives each method only a few candidates, so a large family is gathered by going
-    /// on from member to member. Every one is still judged against the leader itself.
-    fn clones_of(&self, leader: usize) -> Vec<(usize, Scores)> {
-        let nodes = &self.graph.nodes;
-        let mut clones = nodes[leader].clones.clone();
-        let mut seen: FxHashSet<usize> = clones.iter().map(|&(node, _)| node).chain([leader]).collect();
-        let is_open = |node: usize| subjects_of(&nodes[node]).any(|site| !self.reported.covers(site));
-        let mut expanded = 0;
-        while expanded < clones.len() {
-            let reached = clones[expanded..].iter().flat_map(|&(node, _)| &nodes[node].clones);
-            let next: Vec<usize> =
-                reached.map(|&(node, _)| node).filter(|&node| seen.insert(node) && is_open(node)).collect();
-            expanded = clones.len();
-            let pairs: Vec<_> = next.iter().map(|&node| (&nodes[leader].sketch, &nodes[node].sketch)).collect();
-            clones.extend(
-                next.into_iter()
-                    .zip(self.detector.model.score(&pairs))
-                    .filter(|&(_, score)| self.detector.model.is_clone(score.best())),
-            );
-        }
-        clones
     }
 }
 

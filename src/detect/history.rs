@@ -7,16 +7,19 @@ use bstr::{BString, ByteSlice};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::lineage::{Origin, Version, trace};
+use super::lineage::{Origin, trace};
+use super::version::Version;
 use super::{Detector, sketch};
 use crate::index::{CodeId, Damaged, Index, Site};
 use crate::model::{Bag, Sketch};
-use crate::scope::{Scope, is_java};
+use crate::scope::{LeftOut, Scope, is_java};
 use crate::snapshot::{FileChange, Files};
 
 /// An edit is blamed for a clone only if it makes the shared code grow by this factor. Otherwise a
 /// line added to one of two look-alikes could tip them over the threshold.
 const BLAMED_GROWTH: f32 = 1.5;
+/// An edit that writes fewer words, or less than a fifth of the method, cannot have made a clone.
+const LEAST_BLAMED_WORDS: usize = 25;
 /// Two stubs are alike, and still no old clone.
 const LEAST_OLD_CLONE_WORDS: usize = 20;
 
@@ -30,8 +33,14 @@ struct Base {
     old: Vec<Version>,
     sketches: Vec<OnceLock<Sketch>>,
     /// By path and first token. A method that is absent stands in a file that did not change.
-    origins: FxHashMap<BString, FxHashMap<u32, Origin>>,
+    origins: FxHashMap<BString, FxHashMap<u32, Traced>>,
     written: Vec<CodeId>,
+}
+
+#[derive(Clone, Copy)]
+struct Traced {
+    former: Option<usize>,
+    is_written: bool,
 }
 
 /// A method in the head, with its sketch.
@@ -48,13 +57,13 @@ impl History {
         self.bases.first().map(|base| base.written.clone()).unwrap_or_default()
     }
 
-    /// Whether the method has statements that no base had.
+    /// Whether the method is new or largely rewritten, compared with every base.
     pub(super) fn wrote(&self, site: &Site) -> bool {
-        self.bases.iter().all(|base| matches!(base.origin(site), Some(Origin::New | Origin::Edited(_))))
+        self.bases.iter().all(|base| base.origin(site).is_some_and(|origin| origin.is_written))
     }
 
     pub(super) fn is_new(&self, site: &Site) -> bool {
-        self.bases.iter().all(|base| base.origin(site) == Some(Origin::New))
+        self.bases.iter().all(|base| base.origin(site).is_some_and(|origin| origin.former.is_none()))
     }
 
     /// Equal for two methods that were the same in every base.
@@ -95,39 +104,39 @@ impl Base {
             let path = change.path.as_bstr();
             Ok(files.parse(path, content)?.map(|file| Version::all_in(path, &file)).unwrap_or_default())
         };
-        // A file that is gone may have moved in from a part that is not checked.
-        let matters = |change: &&FileChange| {
-            scope.checks(change.path.as_bstr()) || (change.new.is_none() && is_java(change.path.as_bstr()))
-        };
-        let sides = changes
-            .par_iter()
-            .filter(matters)
-            .map(|change| Ok((versions(change, change.old)?, versions(change, change.new)?)));
+        // Code may have moved in from a test, or from any file that is gone. What is checked inherits first.
+        let (mut traced, unchecked): (Vec<_>, Vec<_>) =
+            changes.iter().partition(|change| scope.checks(change.path.as_bstr()));
+        if traced.iter().any(|change| change.new.is_some()) {
+            traced.extend(unchecked.into_iter().filter(|FileChange { path, old, new }| {
+                old.is_some()
+                    && is_java(path.as_bstr())
+                    && (new.is_none() || scope.left_out(path.as_bstr()) == Some(LeftOut::Test))
+            }));
+        }
+        let sides = traced.par_iter().map(|change| Ok((versions(change, change.old)?, versions(change, change.new)?)));
         let (old, new): (Vec<_>, Vec<_>) = sides.collect::<Result<Vec<_>>>()?.into_iter().unzip();
         let [old, new] = [old, new].map(|files: Vec<Vec<Version>>| files.into_iter().flatten().collect::<Vec<_>>());
 
-        let mut origins: FxHashMap<BString, FxHashMap<u32, Origin>> = FxHashMap::default();
+        let mut origins: FxHashMap<BString, FxHashMap<u32, Traced>> = FxHashMap::default();
         let mut written = Vec::new();
-        for (origin, version) in trace(&old, &new).into_iter().zip(new) {
-            if !matches!(origin, Origin::Kept(_)) {
-                written.push(version.id);
-            }
-            origins.entry(version.path).or_default().insert(version.first_token, origin);
+        for (Origin { former, fresh_words }, version) in trace(&old, &new).into_iter().zip(new) {
+            let Some(first_token) = version.first_token else { continue };
+            let is_written = former.is_none() || fresh_words >= LEAST_BLAMED_WORDS.max(version.words() / 5);
+            written.extend(is_written.then_some(version.id));
+            origins.entry(version.path).or_default().insert(first_token, Traced { former, is_written });
         }
         written.sort_unstable();
         written.dedup();
         Ok(Self { sketches: old.iter().map(|_| OnceLock::new()).collect(), old, origins, written })
     }
 
-    fn origin(&self, site: &Site) -> Option<Origin> {
+    fn origin(&self, site: &Site) -> Option<Traced> {
         self.origins.get(&site.path)?.get(&site.tokens.start).copied()
     }
 
     fn former(&self, site: &Site) -> Option<usize> {
-        match self.origin(site)? {
-            Origin::New => None,
-            Origin::Kept(old) | Origin::Edited(old) => Some(old),
-        }
+        self.origin(site)?.former
     }
 
     fn sketch(&self, old: usize, index: &Index) -> Result<&Sketch, Damaged> {

@@ -2,86 +2,48 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use bstr::{BStr, BString};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::index::CodeId;
-use crate::scope::MAX_DEPTH;
-use crate::syntax::{Code, JavaFile, Word, gram};
+use super::version::Version;
+use crate::syntax::{Code, Word, gram};
 
 /// Of the old methods that have a statement, no more are considered, which keeps tracing linear.
 const MOST_SOURCES: usize = 32;
 
-/// A method on one side of the change, however small.
-pub(super) struct Version {
-    pub path: BString,
-    pub first_token: u32,
-    pub code: Code,
-    pub id: CodeId,
-    identity: u64,
-    nested: bool,
-}
-
-impl Version {
-    pub fn all_in(path: &BStr, file: &JavaFile) -> Vec<Self> {
-        let methods = file.methods().iter().zip(file.identities()).filter(|(method, _)| method.depth <= MAX_DEPTH);
-        methods
-            .map(|(method, identity)| {
-                let code = Code::of(file, method);
-                let first_token = method.tokens.start as u32;
-                Self {
-                    path: path.to_owned(),
-                    first_token,
-                    id: CodeId::of(&code),
-                    code,
-                    identity,
-                    nested: method.depth > 0,
-                }
-            })
-            .collect()
-    }
-}
-
-/// Where a new version came from. The numbers are positions among the old versions.
+/// Where a new version came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Origin {
-    New,
-    /// Every statement was there before: untouched, moved, renamed or extracted.
-    Kept(usize),
-    Edited(usize),
+pub(super) struct Origin {
+    /// A position among the old versions; none for a method that is new.
+    pub former: Option<usize>,
+    /// In statements that the former self did not have.
+    pub fresh_words: usize,
 }
 
-/// The origin of each of `new`, from the surest evidence to the weakest.
+/// The origin of each of `new`, from the surest evidence to the weakest. Earlier ones choose first.
 pub(super) fn trace(old: &[Version], new: &[Version]) -> Vec<Origin> {
     let mut tracer = Tracer {
         old,
         new,
-        origins: vec![Origin::New; new.len()],
+        origins: new.iter().map(|version| Origin { former: None, fresh_words: version.words() }).collect(),
         namesakes: vec![None; new.len()],
-        fates: old.iter().map(|_| Fate::Unclaimed).collect(),
+        left: old.iter().map(|_| None).collect(),
     };
     tracer.keep_where_equal(|version| Some((&version.path, version.identity, version.id)));
     tracer.keep_where_equal(|version| Some((version.identity, version.id)));
     // Anonymous classes are numbered, so a new one shifts the identities of those after it.
-    tracer.keep_where_equal(|version| version.nested.then_some((&version.path, version.id)));
+    tracer.keep_where_equal(|version| version.around.map(|_| (&version.path, version.id)));
     tracer.follow_namesakes(|version| Some((&version.path, version.identity)));
     tracer.follow_namesakes(|version| Some(version.identity));
     tracer.keep_where_equal(|version| Some(version.id));
     tracer.keep_where_equal(|version| Some(gram(version.code.body(), Word::shape)));
-    tracer.follow_statements();
-
-    let rewritten = |(origin, namesake): (Origin, Option<usize>)| match (origin, namesake) {
-        (Origin::New, Some(namesake)) => Origin::Edited(namesake),
-        _ => origin,
-    };
+    if !tracer.untraced().is_empty() {
+        tracer.follow_enclosing();
+        tracer.follow_statements();
+        tracer.follow_shapes();
+    }
+    let rewritten =
+        |(origin, namesake): (Origin, Option<usize>)| Origin { former: origin.former.or(namesake), ..origin };
     tracer.origins.into_iter().zip(tracer.namesakes).map(rewritten).collect()
-}
-
-enum Fate {
-    Unclaimed,
-    /// It lives on, but for these statements, which may have moved to another method.
-    Edited(Statements),
-    Kept,
 }
 
 struct Tracer<'a> {
@@ -89,7 +51,8 @@ struct Tracer<'a> {
     new: &'a [Version],
     origins: Vec<Origin>,
     namesakes: Vec<Option<usize>>,
-    fates: Vec<Fate>,
+    /// For an old version that has an heir, the statements that no heir took.
+    left: Vec<Option<Statements>>,
 }
 
 impl<'a> Tracer<'a> {
@@ -97,11 +60,9 @@ impl<'a> Tracer<'a> {
     fn pair_by<K: Hash>(&self, key: impl Fn(&'a Version) -> Option<K>) -> Vec<(usize, usize)> {
         let key = |version| key(version).map(|key| FxBuildHasher.hash_one(key));
         let mut unclaimed: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
-        for (number, version) in self.old.iter().enumerate().rev() {
-            if matches!(self.fates[number], Fate::Unclaimed)
-                && let Some(key) = key(version)
-            {
-                unclaimed.entry(key).or_default().push(number);
+        for old in (0..self.old.len()).rev().filter(|&old| self.left[old].is_none()) {
+            if let Some(key) = key(&self.old[old]) {
+                unclaimed.entry(key).or_default().push(old);
             }
         }
         let pair = |new: usize| Some((unclaimed.get_mut(&key(&self.new[new])?)?.pop()?, new));
@@ -109,13 +70,12 @@ impl<'a> Tracer<'a> {
     }
 
     fn untraced(&self) -> Vec<usize> {
-        (0..self.new.len()).filter(|&new| self.origins[new] == Origin::New).collect()
+        (0..self.new.len()).filter(|&new| self.origins[new].former.is_none()).collect()
     }
 
     fn keep_where_equal<K: Hash>(&mut self, key: impl Fn(&'a Version) -> Option<K>) {
         for (old, new) in self.pair_by(key) {
-            self.fates[old] = Fate::Kept;
-            self.origins[new] = Origin::Kept(old);
+            self.inherit(old, new, Statements::default(), self.new[new].words());
         }
     }
 
@@ -124,77 +84,113 @@ impl<'a> Tracer<'a> {
         for (old, new) in self.pair_by(key) {
             self.namesakes[new].get_or_insert(old);
             let (before, after) = (&self.old[old].code, &self.new[new].code);
-            let mut left = Statements::of(before);
-            let inherited = left.take(&Statements::of(after));
-            if gram(before.body(), Word::shape) == gram(after.body(), Word::shape) && inherited < after.body().len() {
-                (self.fates[old], self.origins[new]) = (Fate::Kept, Origin::Edited(old));
+            let mut left = Statements::of(before, Word::api);
+            let inherited = left.take(&Statements::of(after, Word::api));
+            if gram(before.body(), Word::shape) == gram(after.body(), Word::shape) {
+                self.inherit(old, new, Statements::default(), inherited);
             } else if 2 * inherited >= before.body().len().min(after.body().len()) {
                 self.inherit(old, new, left, inherited);
             }
         }
     }
 
+    /// A nested method's statements are also those of the method around it. They must neither be
+    /// inherited twice, nor count as new when a lambda has become a class.
+    fn follow_enclosing(&mut self) {
+        for (nested, version) in self.old.iter().enumerate() {
+            if let Some(around) =
+                version.around.map(|distance| nested - distance).filter(|_| self.left[nested].is_some())
+            {
+                let left = self.left[around].get_or_insert_with(|| Statements::of(&self.old[around].code, Word::api));
+                left.take(&Statements::of(&version.code, Word::api));
+            }
+        }
+        for new in self.untraced() {
+            let around = self.new[new].around.map(|distance| self.origins[new - distance]);
+            if let Some(around) = around.filter(|around| 2 * around.fresh_words < self.new[new].words()) {
+                self.origins[new] = around;
+            }
+        }
+    }
+
     /// Traces a method to the old one that lost half or more of its statements.
     fn follow_statements(&mut self) {
-        let untraced = self.untraced();
-        if untraced.is_empty() {
-            return;
-        }
-        let mut sources: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
-        for (old, fate) in self.fates.iter_mut().enumerate() {
-            if matches!(fate, Fate::Unclaimed) {
-                *fate = Fate::Edited(Statements::of(&self.old[old].code));
-            }
-            let Fate::Edited(left) = fate else { continue };
-            for (&statement, _) in left.0.iter().filter(|&(_, &words)| words > 0) {
-                sources.entry(statement).or_default().push(old);
+        let left = |(version, left): (&Version, &Option<Statements>)| {
+            left.clone().unwrap_or_else(|| Statements::of(&version.code, Word::api))
+        };
+        let mut pool = Pool::new(self.old.iter().zip(&self.left).map(left).collect());
+        for new in self.untraced() {
+            let wanted = Statements::of(&self.new[new].code, Word::api);
+            if let Some((old, inherited)) = pool.take_best(&wanted, self.new[new].words().div_ceil(2)) {
+                self.inherit(old, new, Statements::default(), inherited);
             }
         }
-        for new in untraced {
-            let wanted = Statements::of(&self.new[new].code);
-            let mut offers: FxHashMap<usize, usize> = FxHashMap::default();
-            for (statement, &words) in &wanted.0 {
-                let Some(holders) = sources.get_mut(statement) else { continue };
-                let left_in = |old: usize| self.fates[old].words_left(*statement);
-                while holders.pop_if(|old| left_in(*old) == 0).is_some() {}
-                for &old in holders.iter().rev().take(MOST_SOURCES) {
-                    *offers.entry(old).or_default() += words.min(left_in(old));
-                }
-            }
-            if let Some((old, words)) = offers.into_iter().max_by_key(|&(old, words)| (words, old))
-                && 2 * words >= self.new[new].code.body().len()
-                && let Fate::Edited(mut left) = std::mem::replace(&mut self.fates[old], Fate::Kept)
-            {
-                let inherited = left.take(&wanted);
-                self.inherit(old, new, left, inherited);
+    }
+
+    /// Traces a method that was renamed along with what it calls to one that is gone without an heir.
+    fn follow_shapes(&mut self) {
+        let gone = |(version, left): (&Version, &Option<Statements>)| match left {
+            None => Statements::of(&version.code, Word::shape),
+            Some(_) => Statements::default(),
+        };
+        let mut pool = Pool::new(self.old.iter().zip(&self.left).map(gone).collect());
+        for new in self.untraced() {
+            let wanted = Statements::of(&self.new[new].code, Word::shape);
+            if let Some((old, _)) = pool.take_best(&wanted, (2 * self.new[new].words()).div_ceil(3)) {
+                self.origins[new].former = Some(old);
             }
         }
     }
 
     fn inherit(&mut self, old: usize, new: usize, left: Statements, inherited: usize) {
-        self.fates[old] = Fate::Edited(left);
-        let wrote_nothing = inherited == self.new[new].code.body().len();
-        self.origins[new] = if wrote_nothing { Origin::Kept(old) } else { Origin::Edited(old) };
+        self.left[old] = Some(left);
+        self.origins[new] = Origin { former: Some(old), fresh_words: self.new[new].words() - inherited };
     }
 }
 
-impl Fate {
-    fn words_left(&self, statement: u64) -> usize {
-        match self {
-            Self::Edited(left) => left.0.get(&statement).copied().unwrap_or(0),
-            Self::Unclaimed | Self::Kept => 0,
+/// The statements that each old version has left to give.
+struct Pool {
+    left: Vec<Statements>,
+    holders: FxHashMap<u64, Vec<usize>>,
+}
+
+impl Pool {
+    fn new(left: Vec<Statements>) -> Self {
+        let mut holders: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
+        for (old, statements) in left.iter().enumerate() {
+            for &statement in statements.0.keys() {
+                holders.entry(statement).or_default().push(old);
+            }
         }
+        Self { left, holders }
+    }
+
+    /// Takes from the version that has the most of `wanted`, if that is `least` words or more.
+    fn take_best(&mut self, wanted: &Statements, least: usize) -> Option<(usize, usize)> {
+        let mut offers: FxHashMap<usize, usize> = FxHashMap::default();
+        for (statement, &words) in &wanted.0 {
+            let Some(holders) = self.holders.get_mut(statement) else { continue };
+            let left_in = |old: usize| self.left[old].0[statement];
+            while holders.pop_if(|old| left_in(*old) == 0).is_some() {}
+            for &old in holders.iter().rev().take(MOST_SOURCES) {
+                *offers.entry(old).or_default() += words.min(left_in(old));
+            }
+        }
+        let (old, _) =
+            offers.into_iter().filter(|&(_, words)| words >= least).max_by_key(|&(old, words)| (words, old))?;
+        Some((old, self.left[old].take(wanted)))
     }
 }
 
-/// For each statement, told apart by shape and by called and type names, the words of all its repeats.
+/// For each distinct statement, the words of all its repeats.
+#[derive(Clone, Default)]
 struct Statements(FxHashMap<u64, usize>);
 
 impl Statements {
-    fn of(code: &Code) -> Self {
+    fn of(code: &Code, view: fn(Word) -> u32) -> Self {
         let mut statements = FxHashMap::default();
         for statement in code.statements() {
-            *statements.entry(gram(statement, Word::api)).or_default() += statement.len();
+            *statements.entry(gram(statement, view)).or_default() += statement.len();
         }
         Self(statements)
     }

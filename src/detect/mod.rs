@@ -8,6 +8,7 @@ mod graph;
 mod groups;
 mod history;
 mod lineage;
+mod version;
 
 use anyhow::Result;
 use bstr::BStr;
@@ -32,7 +33,7 @@ pub struct Detector<'a> {
     pub files: &'a dyn Files,
     pub pairs: &'a PairRules,
     /// For what only the work tree can tell, and the index therefore cannot leave out.
-    pub checks_file: &'a dyn Fn(&BStr) -> bool,
+    pub checks_file: &'a (dyn Fn(&BStr) -> bool + Sync),
     pub progress: &'a dyn Progress,
 }
 

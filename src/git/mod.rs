@@ -55,8 +55,12 @@ impl Repository {
         self.git2.commondir()
     }
 
+    /// What is committed is not ignored, whatever the patterns say.
     pub fn ignores(&self, relative_path: &Path) -> bool {
-        !relative_path.as_os_str().is_empty() && self.git2.is_path_ignored(relative_path).unwrap_or(false)
+        let is_committed = || self.git2.head().and_then(|head| head.peel_to_tree()?.get_path(relative_path)).is_ok();
+        !relative_path.as_os_str().is_empty()
+            && self.git2.is_path_ignored(relative_path).unwrap_or(false)
+            && !is_committed()
     }
 
     fn require_work_tree(&self) -> Result<&Path> {

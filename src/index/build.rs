@@ -55,6 +55,7 @@ impl Tables {
                 lines: Span::new(*site.lines.start(), *site.lines.end()),
                 tokens: Span::new(site.tokens.start, site.tokens.end),
                 access: site.access.to_byte(),
+                primitives: site.primitives,
             });
         }
         let mut skip = Vec::new();
@@ -67,6 +68,7 @@ impl Tables {
             path: append(&mut self.text, &entry.path),
             methods: Span::of(first_method..self.methods.len()),
             skip: append(&mut self.text, &skip),
+            generated: entry.generated.into(),
         });
         Ok(())
     }

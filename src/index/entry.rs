@@ -5,7 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use bstr::{BStr, BString, ByteSlice};
 
 use super::CodeId;
-use crate::scope::MethodRules;
+use crate::scope::{Ignored, MethodRules};
 use crate::snapshot::Content;
 use crate::source::{Skip, Source};
 use crate::syntax::{Access, Code, JavaFile};
@@ -15,7 +15,7 @@ use crate::syntax::{Access, Code, JavaFile};
 pub struct Site {
     pub path: BString,
     pub content: Content,
-    /// Empty in a compact source file.
+    /// With the classes around it, as in `Outer.Builder`; empty in a compact source file.
     pub class: String,
     pub name: String,
     /// See [`JavaFile::identities`].
@@ -24,6 +24,8 @@ pub struct Site {
     pub tokens: Range<u32>,
     pub code: CodeId,
     pub access: Access,
+    /// A bit for each primitive type that it uses.
+    pub primitives: u8,
 }
 
 impl Site {
@@ -42,8 +44,8 @@ impl Site {
 }
 
 /// The methods of `file` that are compared, each with its code as bytes.
-fn sites(path: &BStr, content: Content, file: &JavaFile, rules: &MethodRules) -> Vec<(Site, Vec<u8>)> {
-    let methods = file.methods().iter().zip(file.identities()).zip(rules.verdicts(file));
+fn sites(path: &BStr, content: Content, file: &JavaFile, verdicts: Vec<Option<Ignored>>) -> Vec<(Site, Vec<u8>)> {
+    let methods = file.methods().iter().zip(file.identities()).zip(verdicts);
     methods
         .filter(|(_, ignored)| ignored.is_none())
         .map(|((method, identity), _)| {
@@ -51,13 +53,16 @@ fn sites(path: &BStr, content: Content, file: &JavaFile, rules: &MethodRules) ->
             let site = Site {
                 path: path.to_owned(),
                 content,
-                class: file.class_name(method).unwrap_or_default().into_owned(),
+                class: file.class_name(method),
                 name: file.name(method.name).into_owned(),
                 identity,
                 lines: file.lines(&method.tokens),
                 tokens: method.tokens.start as u32..method.tokens.end as u32,
                 code: CodeId::of_bytes(&code),
                 access: Access::of(file, method),
+                primitives: file.tokens()[method.tokens.clone()]
+                    .iter()
+                    .fold(0, |bits, token| bits | token.kind.primitive_bit()),
             };
             (site, code)
         })
@@ -68,10 +73,18 @@ pub(super) struct Entry {
     pub path: BString,
     pub content: Content,
     pub methods: Result<Vec<(Site, Vec<u8>)>, Skip>,
+    pub generated: bool,
 }
 
 impl Entry {
     pub fn new(path: &BStr, content: Content, source: Source, rules: &MethodRules) -> Self {
-        Self { path: path.to_owned(), content, methods: source.map(|file| sites(path, content, &file, rules)) }
+        let verdicts = source.as_ref().map(|file| rules.verdicts(file)).unwrap_or_default();
+        let generated = !verdicts.is_empty() && verdicts.iter().all(|&verdict| verdict == Some(Ignored::Generated));
+        Self {
+            path: path.to_owned(),
+            content,
+            methods: source.map(|file| sites(path, content, &file, verdicts)),
+            generated,
+        }
     }
 }

@@ -76,6 +76,7 @@ records! {
         pub methods: Span,
         /// Why the file was not read, as JSON; empty if it was.
         pub skip: Span,
+        pub generated: u8,
     }
 
     #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -93,6 +94,7 @@ records! {
         pub lines: Span,
         pub tokens: Span,
         pub access: u8,
+        pub primitives: u8,
     }
 
     pub struct CodeRecord {

@@ -14,7 +14,7 @@ mod update;
 
 use std::sync::Arc;
 
-use bstr::BString;
+use bstr::{BStr, BString};
 use fixedbitset::FixedBitSet;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -23,9 +23,10 @@ pub use search::{Candidate, Lookup};
 pub use store::{Store, Trust};
 pub use update::Reader;
 
+use crate::snapshot::Content;
 use crate::source::Skip;
 use crate::syntax::Code;
-use segment::Segment;
+use segment::{Found, Segment};
 
 /// The stored index cannot be trusted. It is a cache, so the remedy is to build it again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -90,6 +91,25 @@ impl Index {
         }
         sites.sort_by(|a, b| a.position().cmp(&b.position()));
         Ok(sites)
+    }
+
+    /// Whether some method with this code stands in a file that is `wanted`.
+    pub fn stands_in(&self, id: CodeId, wanted: impl Fn(&BStr) -> bool) -> Result<bool, Damaged> {
+        for Part { segment, live } in &self.parts {
+            let Some(code) = segment.find_code(id)? else { continue };
+            for place in segment.places(code)?.iter().filter(|place| live.contains(place.file())) {
+                if wanted(segment.path(segment.file(place.file())?)?) {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether a file of the snapshot has methods, and says that all of them are generated.
+    pub fn is_generated(&self, path: &BStr, content: Content) -> Result<bool, Damaged> {
+        let Some((part, Found::AtPath(row))) = self.find(content, path)? else { return Ok(false) };
+        Ok(self.parts[part].segment.file(row)?.generated != 0)
     }
 
     /// The code of every method, sorted and without repeats.

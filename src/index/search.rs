@@ -34,8 +34,8 @@ impl Index {
         self.visit_holders(query, |_| {})
     }
 
-    /// With the `limit` best candidates.
-    pub fn look_up(&self, query: &Code, limit: usize) -> Result<Lookup, Damaged> {
+    /// With the candidates whose overlap is `least` or more.
+    pub fn look_up(&self, query: &Code, least: f32) -> Result<Lookup, Damaged> {
         let mut shared: FxHashMap<CodeId, (f32, u32)> = FxHashMap::default();
         shared.reserve(query.body().len().min(256) * SAMPLE / 8);
         let mut query_weight = 0.0;
@@ -55,13 +55,9 @@ impl Index {
                 code,
                 overlap: 2.0 * weight / (query_weight + mean_weight * features as f32),
             })
+            .filter(|candidate| candidate.overlap >= least)
             .collect();
-        let best_first = |a: &Candidate, b: &Candidate| b.overlap.total_cmp(&a.overlap).then(a.code.cmp(&b.code));
-        if candidates.len() > limit {
-            candidates.select_nth_unstable_by(limit, best_first);
-            candidates.truncate(limit);
-        }
-        candidates.sort_unstable_by(best_first);
+        candidates.sort_unstable_by(|a, b| b.overlap.total_cmp(&a.overlap).then(a.code.cmp(&b.code)));
         Ok(Lookup { candidates, frequencies })
     }
 

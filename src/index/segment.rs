@@ -107,7 +107,12 @@ impl Segment {
             [] => Ok(file.methods.range().map(with_code).collect::<Result<_, Damaged>>()?),
             skip => Err(serde_json::from_slice(skip).map_err(|_| Damaged)?),
         };
-        Ok(Entry { path: self.path(file)?.to_owned(), content: file.content.into(), methods })
+        Ok(Entry {
+            path: self.path(file)?.to_owned(),
+            content: file.content.into(),
+            methods,
+            generated: file.generated != 0,
+        })
     }
 
     pub fn site(&self, row: usize) -> Result<Site, Damaged> {
@@ -125,6 +130,7 @@ impl Segment {
             lines: lines.0..=lines.1,
             tokens: tokens.0..tokens.1,
             access: Access::from_byte(method.access).ok_or(Damaged)?,
+            primitives: method.primitives,
             code: CodeId(self.code_of(row)?.id.get()),
         })
     }

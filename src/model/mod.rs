@@ -67,12 +67,12 @@ impl Model {
         Self { network, device, threshold }
     }
 
-    /// Moves the threshold: a step multiplies or divides the odds that it asks for by four.
+    /// Moves the threshold by a factor on the odds that it asks for: from 0.9 to 0.95 or to 0.6.
     pub fn with_sensitivity(self, sensitivity: Sensitivity) -> Self {
         let factor = match sensitivity {
-            Sensitivity::Low => 4.0,
+            Sensitivity::Low => 2.0,
             Sensitivity::Normal => return self,
-            Sensitivity::High => 0.25,
+            Sensitivity::High => 1.0 / 6.0,
         };
         let raised = factor * self.threshold;
         Self { threshold: raised / (raised + 1.0 - self.threshold), ..self }

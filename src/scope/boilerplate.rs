@@ -58,7 +58,7 @@ pub(super) fn boilerplate(file: &JavaFile, method: &Method) -> Option<Ignored> {
         "equals, hashCode or toString"
     } else if statements.iter().all(|statement| statement.only_stores()) {
         "only assigns fields"
-    } else if matches!(statements[..], [only] if only.only_forwards(name)) {
+    } else if only_forwards(name, &statements) {
         "only passes its values on"
     } else if is_switch_table(&statements) {
         "a switch table"
@@ -89,6 +89,17 @@ fn has_no_logic(name: &str, statements: &[Statement]) -> bool {
             |call: &str| OBJECT_METHOD_CALLS.contains(&call) || call.ends_with("Builder") || call.starts_with("String");
         !decides && !statement.has(Kind::Arrow) && statement.calls_with_arguments().all(is_usual)
     })
+}
+
+/// One call with plain arguments, or a builder's run of them.
+fn only_forwards(name: &str, statements: &[Statement]) -> bool {
+    let computes_nothing = |statement: &Statement| {
+        let value = statement.tokens.iter().position(|token| matches!(token.kind, Kind::Return | Kind::Assign));
+        statement.after(value.map_or(0, |before| before + 1)).has_no_operators()
+    };
+    let builds = matches!(name, "build" | "builder" | "toBuilder" | "newBuilder");
+    statements.iter().all(computes_nothing)
+        && (builds || matches!(statements, [only] if only.calls_with_arguments().nth(1).is_none()))
 }
 
 fn is_switch_table(statements: &[Statement]) -> bool {
@@ -187,12 +198,5 @@ impl<'a> Statement<'a> {
             None if kinds(0) == Some(Kind::Return) => self.tokens.len() == 2,
             None => self.is_plain() && self.calls_with_arguments().next().is_some(),
         }
-    }
-
-    /// One call with plain arguments, or a builder's chain of them.
-    fn only_forwards(self, method: &str) -> bool {
-        let value = self.after(usize::from(self.tokens[0].kind == Kind::Return));
-        let builds = matches!(method, "build" | "builder" | "toBuilder" | "newBuilder");
-        value.has_no_operators() && (builds || value.calls_with_arguments().nth(1).is_none())
     }
 }

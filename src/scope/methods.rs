@@ -51,20 +51,23 @@ impl MethodRules {
     pub fn verdicts(&self, file: &JavaFile) -> Vec<Option<Ignored>> {
         let marks = Marks::new(file);
         let mut families = Families::default();
-        let verdict = |method| {
-            self.out_of_range(method)
-                .or_else(|| marks.reason(method))
-                .or_else(|| boilerplate(file, method))
-                .or_else(|| families.repeats_earlier(file, method).then_some(Ignored::PrimitiveOverload))
-        };
+        let verdict = |method| self.verdict(file, method, &marks, &mut families);
         file.methods().iter().map(verdict).collect()
     }
 
-    fn out_of_range(&self, method: &Method) -> Option<Ignored> {
-        if method.depth > MAX_DEPTH {
-            return Some(Ignored::DeeplyNested);
-        }
-        let tokens = method.tokens.len();
-        (tokens < self.min_tokens).then_some(Ignored::TooSmall { tokens, min_tokens: self.min_tokens })
+    fn verdict<'a>(
+        &self,
+        file: &JavaFile,
+        method: &'a Method,
+        marks: &Marks,
+        families: &mut Families<'a>,
+    ) -> Option<Ignored> {
+        let (tokens, min_tokens) = (method.tokens.len(), self.min_tokens);
+        (method.depth > MAX_DEPTH)
+            .then_some(Ignored::DeeplyNested)
+            .or_else(|| marks.reason(method))
+            .or_else(|| (tokens < min_tokens).then_some(Ignored::TooSmall { tokens, min_tokens }))
+            .or_else(|| boilerplate(file, method))
+            .or_else(|| families.repeats_earlier(file, method).then_some(Ignored::PrimitiveOverload))
     }
 }

@@ -2,6 +2,7 @@
 
 use bstr::{BStr, ByteSlice};
 use serde::Deserialize;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::Globs;
 use super::primitives::without_types;
@@ -25,9 +26,14 @@ impl TryFrom<AcceptedEntry> for Accepted {
     type Error = &'static str;
 
     fn try_from(AcceptedEntry { methods, .. }: AcceptedEntry) -> Result<Self, Self::Error> {
-        let is_name = |name: &String| name.split('.').count() <= 2 && !name.contains(['(', '/', '#', ':', ' ']);
+        let is_name = |name: &String| {
+            let has_package = name.starts_with(char::is_lowercase) && name.split('.').count() > 2;
+            !has_package && !name.contains(['(', '/', '#', ':', ' '])
+        };
         if methods.len() < 2 || !methods.iter().all(is_name) {
-            return Err(r#"`methods` takes two or more names, such as ["Orders.total", "Invoices.total"]"#);
+            return Err(
+                r#"`methods` takes two or more names without package or parameters, such as ["Orders.total", "Invoices.total"]"#,
+            );
         }
         Ok(Self(methods))
     }
@@ -48,23 +54,23 @@ pub struct PairRules {
 
 impl PairRules {
     pub fn allows(&self, a: &Site, b: &Site) -> bool {
-        !(self.is_accepted(a, b) || self.are_isolated(a, b) || are_primitive_twins(a, b))
+        !(self.is_accepted(a, b) || are_primitive_twins(a, b))
     }
 
     fn is_accepted(&self, a: &Site, b: &Site) -> bool {
         self.accepted.iter().any(|entry| entry.holds(&a.qualified_name(), &b.qualified_name()))
     }
 
-    /// Code outside every part, such as a shared library, is compared with all of them.
-    fn are_isolated(&self, a: &Site, b: &Site) -> bool {
-        let parts = [a, b].map(|site| self.isolated.outermost_folder(site.path.as_bstr()));
-        matches!(parts, [Some(a), Some(b)] if a != b)
+    /// Tells the isolated parts apart. Code outside every part, such as a shared library, has none.
+    pub fn part(&self, path: &BStr) -> Option<u64> {
+        self.isolated.outermost_folder(path).map(xxh3_64)
     }
 }
 
 /// One method of `IntList` and of `LongList`.
 fn are_primitive_twins(a: &Site, b: &Site) -> bool {
-    a.class != b.class
+    a.primitives != b.primitives
+        && a.class != b.class
         && without_types(&a.class) == without_types(&b.class)
         && without_types(&a.name) == without_types(&b.name)
 }
@@ -75,20 +81,20 @@ pub fn are_mirrors(a: &BStr, b: &BStr) -> bool {
     let [a, b] = [a, b].map(|path| path.split_str("/").collect::<Vec<_>>());
     let prefix = a.iter().zip(&b).take_while(|(a, b)| a == b).count();
     let suffix = a[prefix..].iter().rev().zip(b[prefix..].iter().rev()).take_while(|(a, b)| a == b).count();
-    let differing = [&a, &b].map(|path| &path[prefix..path.len() - suffix]);
-    let in_source_sets = prefix > 0 && a[prefix - 1] == b"src" && suffix > 0;
-    suffix > 0
-        && (in_source_sets || differing.into_iter().flatten().any(|folder| names_a_variant(&folder.to_str_lossy())))
+    let in_source_sets = prefix > 0 && a[prefix - 1] == b"src" && suffix > 1 && a[a.len() - suffix] == b"java";
+    let [own_a, own_b] = [&a, &b].map(|path| {
+        let words =
+            path[prefix..path.len() - suffix].iter().flat_map(|folder| folder.split(|byte| b"-_.".contains(byte)));
+        words.filter(|word| !names_a_variant(&word.to_str_lossy())).collect::<Vec<_>>()
+    });
+    suffix > 0 && (in_source_sets || own_a == own_b)
 }
 
-fn names_a_variant(folder: &str) -> bool {
-    const PLATFORMS: [&str; 17] = [
-        "android", "jre", "gwt", "j2cl", "j2objc", "emul", "super", "jakarta", "javax", "versions", "linux", "unix",
-        "windows", "macosx", "macos", "aix", "solaris",
+/// A platform, or `java11` and any part of `java-11`.
+fn names_a_variant(word: &str) -> bool {
+    const VARIANTS: [&str; 19] = [
+        "", "java", "jdk", "jre", "android", "gwt", "emul", "super", "jakarta", "javax", "versions", "share", "linux",
+        "unix", "windows", "macosx", "macos", "aix", "solaris",
     ];
-    folder.split(['-', '_', '.']).any(|word| {
-        let stem = word.trim_end_matches(|last: char| last.is_ascii_digit());
-        PLATFORMS.contains(&word)
-            || (matches!(stem, "java" | "jdk") && folder.ends_with(|last: char| last.is_ascii_digit()))
-    })
+    VARIANTS.contains(&word.trim_end_matches(|last: char| last.is_ascii_digit()))
 }

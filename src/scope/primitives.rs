@@ -68,10 +68,9 @@ fn differ_in_a_primitive(file: &JavaFile, a: &Method, b: &Method) -> bool {
     let is_primitive = |at: usize| file.tokens()[at].kind.is_primitive();
     let is_any = |at: usize| file.written(at) == "Object" || matches!(file.written(at).as_bytes(), [b'A'..=b'Z']);
     let stands_for = |a: usize, b: usize| is_primitive(a) && (is_primitive(b) || is_any(b));
-    types(a)
-        .into_iter()
-        .zip(types(b))
-        .any(|(a, b)| file.kind(a) != file.kind(b) && (stands_for(a, b) || stands_for(b, a)))
+    let (a, b) = (types(a), types(b));
+    a.len() == b.len()
+        && a.into_iter().zip(b).any(|(a, b)| file.kind(a) != file.kind(b) && (stands_for(a, b) || stands_for(b, a)))
 }
 
 /// Whether four in five of their tokens agree in kind, in any order.

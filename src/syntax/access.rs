@@ -1,8 +1,8 @@
-//! From where a method can be called, as its modifiers tell.
+//! From where a method can be called, as its own and its classes' modifiers tell.
 
 use super::{JavaFile, Kind, Method};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Visibility {
     /// A constructor, or a method of an anonymous or local class: no call can stand in for a copy.
     None,
@@ -10,6 +10,17 @@ pub enum Visibility {
     /// Protected too.
     Package,
     Public,
+}
+
+impl Visibility {
+    fn of(mut modifiers: impl Iterator<Item = Kind>) -> Self {
+        let stated = modifiers.find_map(|kind| match kind {
+            Kind::Private => Some(Self::Private),
+            Kind::Public => Some(Self::Public),
+            _ => None,
+        });
+        stated.unwrap_or(Self::Package)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,18 +32,18 @@ pub struct Access {
 impl Access {
     pub fn of(file: &JavaFile, method: &Method) -> Self {
         let return_type = file.after_modifiers(method);
-        let has = |modifier| file.tokens()[method.tokens.start..return_type].iter().any(|token| token.kind == modifier);
-        let is_local = method.depth > 0 || method.owner.is_some_and(|owner| file.owners()[owner].anonymous);
-        let visibility = if is_local || return_type == method.name {
-            Visibility::None
-        } else if has(Kind::Private) {
-            Visibility::Private
-        } else if has(Kind::Public) {
-            Visibility::Public
-        } else {
-            Visibility::Package
-        };
-        Self { visibility, is_static: has(Kind::Static) }
+        let modifiers = file.tokens()[method.tokens.start..return_type].iter().map(|token| token.kind);
+        let is_local = method.depth > 0 || file.owners_of(method).any(|owner| owner.anonymous);
+        let own =
+            if is_local || return_type == method.name { Visibility::None } else { Visibility::of(modifiers.clone()) };
+        let of_classes = file.owners_of(method).map(|owner| {
+            let before_keyword = file.tokens()[..owner.name.saturating_sub(1)].iter().rev().map(|token| token.kind);
+            Visibility::of(before_keyword.take_while(|&kind| kind.is_modifier() || kind == Kind::Identifier))
+        });
+        Self {
+            visibility: of_classes.fold(own, Visibility::min),
+            is_static: modifiers.into_iter().any(|kind| kind == Kind::Static),
+        }
     }
 
     pub fn to_byte(self) -> u8 {

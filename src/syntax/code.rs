@@ -33,12 +33,27 @@ impl Code {
         code.push_words(file, modifiers.end..method.name);
         code.push_words(file, method.name + 1..method.open_brace);
         code.ends.push(code.words.len() as u32);
-        let body = method.open_brace + 1;
-        for statement in statements(&file.tokens()[body..method.tokens.end]) {
-            code.push_words(file, body + statement.start..body + statement.end);
-            code.end_statement();
-        }
+        code.push_statements(file, method.open_brace + 1..method.tokens.end);
         code
+    }
+
+    /// The fields and initialisers of a file, with whatever else stands between its methods.
+    pub fn outside_methods(file: &JavaFile) -> Self {
+        let mut code = Self { words: Vec::new(), ends: vec![0] };
+        let mut next = file.owners().first().map_or(0, |owner| owner.open_brace + 1);
+        for method in file.methods().iter().filter(|method| method.depth == 0) {
+            code.push_statements(file, next.min(method.tokens.start)..method.tokens.start);
+            next = method.tokens.end;
+        }
+        code.push_statements(file, next..file.tokens().len());
+        code
+    }
+
+    fn push_statements(&mut self, file: &JavaFile, tokens: Range<usize>) {
+        for statement in statements(&file.tokens()[tokens.clone()]) {
+            self.push_words(file, tokens.start + statement.start..tokens.start + statement.end);
+            self.end_statement();
+        }
     }
 
     fn push_words(&mut self, file: &JavaFile, tokens: Range<usize>) {

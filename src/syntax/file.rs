@@ -58,11 +58,18 @@ impl JavaFile {
         Unescaped::new(self.written(token)).into_text()
     }
 
-    /// The nearest class around `method` that has a name.
-    pub fn class_name(&self, method: &Method) -> Option<Cow<'_, str>> {
-        let owner = &self.owners()[method.owner?];
-        let named = if owner.anonymous { &self.owners()[owner.parent?] } else { owner };
-        Some(self.name(named.name))
+    /// The bodies around `method`, innermost first. A few are enough to name it, however deep it is.
+    pub fn owners_of(&self, method: &Method) -> impl Iterator<Item = &Owner> {
+        let owner = |number: Option<usize>| Some(&self.owners()[number?]);
+        std::iter::successors(owner(method.owner), move |inner| owner(inner.parent)).take(8)
+    }
+
+    /// Such as `Outer.Builder`; anonymous classes are passed over.
+    pub fn class_name(&self, method: &Method) -> String {
+        let mut names: Vec<_> =
+            self.owners_of(method).filter(|owner| !owner.anonymous).map(|owner| self.name(owner.name)).collect();
+        names.reverse();
+        names.join(".")
     }
 
     pub fn line_at(&self, offset: usize) -> u32 {

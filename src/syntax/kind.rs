@@ -240,8 +240,16 @@ impl Kind {
     }
 
     pub fn is_primitive(self) -> bool {
+        self.primitive_bit() != 0
+    }
+
+    /// A bit of its own for each primitive type, and zero for any other kind.
+    pub fn primitive_bit(self) -> u8 {
         use Kind::*;
-        matches!(self, Boolean | Byte | Char | Double | Float | Int | Long | Short)
+        [Boolean, Byte, Char, Double, Float, Int, Long, Short]
+            .iter()
+            .position(|&kind| kind == self)
+            .map_or(0, |bit| 1 << bit)
     }
 
     pub fn ends_type(self) -> bool {

@@ -10,9 +10,9 @@ use super::baselines::Baselines;
 use super::examples::Example;
 use crate::model::{BATCH, Network};
 
-/// The share of flagged pairs that must be clones. Labelled pairs are drawn mostly from the
-/// doubtful ones, so the findings of a scan do better.
-const LABELLED_PRECISION: f64 = 0.85;
+/// The share of flagged pairs that must be clones. The aim for findings is nine in ten, and
+/// applications are a little harder than the libraries that most labelled pairs come from.
+const LABELLED_PRECISION: f64 = 0.93;
 /// Pairs that nobody read are plain cases, and more is asked of them.
 const UNLABELLED_PRECISION: f64 = 0.995;
 /// With fewer labelled pairs held out, all pairs choose the threshold.
@@ -85,13 +85,14 @@ impl Validation {
     }
 }
 
-/// In hundredths, from even odds up.
+/// In hundredths, from even odds up to nine in ten: a calibrated score needs no more to meet the
+/// aim, and above that too few pairs are flagged to tell their precision.
 fn lowest_threshold(pairs: &[&Judged], precision: f64) -> f32 {
     let is_precise = |&threshold: &f32| {
         let flagged = pairs.iter().filter(|pair| pair.score >= threshold);
         flagged.clone().filter(|pair| pair.source.is_clone()).count() as f64 >= precision * flagged.count() as f64
     };
-    (50..95).map(|hundredths| hundredths as f32 / 100.0).find(is_precise).unwrap_or(0.95)
+    (50..90).map(|hundredths| hundredths as f32 / 100.0).find(is_precise).unwrap_or(0.9)
 }
 
 fn calibration(pairs: &[&Judged]) -> [(usize, usize); CALIBRATION_BANDS] {

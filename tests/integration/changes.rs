@@ -120,7 +120,6 @@ fn extracting_a_method_from_code_that_is_then_gone_is_no_finding() {
 
 #[test]
 fn extracting_one_half_of_a_long_method_is_no_finding() {
-    let body = |method: &'static str| method.split_once("{\n").unwrap().1.strip_suffix('}').unwrap();
     let repo = Repo::with(&[TOTAL]);
     repo.class("src/B.java", &[&format!("void both() {{ {} {} }}", body(SETTINGS), body(TOTAL))]).commit();
     let shortened = format!("void both() {{ {} amount(lines, rate); }}", body(SETTINGS));
@@ -200,4 +199,58 @@ fn all_reports_old_clones_with_the_most_duplicated_code_first() {
     assert_eq!(repo.scan(&["--all"]), all);
     assert_eq!(repo.scan(&["--all", "new"]), ["exact D.retry ~ A.retry"]);
     assert_eq!(repo.scan(&["--all", "lib/C.java"]), ["exact C.search ~ B.search A.search"]);
+}
+
+#[test]
+fn one_statement_added_to_small_old_clones_is_no_finding() {
+    let small = "@Override @Restricted(NoExternalUse.class) public Object target() {\n if (!SKIP) { Jenkins.get().check(READ); } return this; }";
+    let traced = starting_with("Tracing.enter(getClass(), \"x\", Thread.currentThread());", small);
+    let repo = Repo::with(&[small]);
+    repo.class("src/B.java", &[small]).commit();
+    assert_eq!(repo.class("src/A.java", &[&traced]).class("src/B.java", &[&traced]).change(), NOTHING);
+}
+
+#[test]
+fn code_extracted_from_an_initialiser_or_a_lambda_is_no_finding() {
+    for holder in ["static { BODY }", "Pricer pricer = (lines, rate) -> { BODY };"] {
+        let repo = Repo::with(&[TOTAL]);
+        repo.class("src/B.java", &[&holder.replace("BODY", body(TOTAL))]).commit();
+        assert_eq!(
+            repo.class("src/B.java", &[&holder.replace("BODY", "total(lines, rate);"), TOTAL]).change(),
+            NOTHING,
+            "{holder}"
+        );
+    }
+}
+
+#[test]
+fn a_lambda_may_become_a_class_and_that_class_may_move_out_once() {
+    let repo = Repo::with(&[TOTAL]);
+    repo.class("src/B.java", &[&format!("void go() {{ run((lines, rate) -> {{ {} }}); }}", body(TOTAL))]).commit();
+    assert_eq!(
+        repo.class("src/B.java", &[&format!("void go() {{ run(new Pricer() {{ {TOTAL} }}); }}")]).change(),
+        NOTHING
+    );
+    repo.class("src/B.java", &["void go() { run(new C()); }"]).class("src/C.java", &[TOTAL]);
+    assert_eq!(repo.scan(&[]), NOTHING);
+    assert_eq!(repo.class("src/D.java", &[TOTAL]).scan(&[]), ["exact D.total ~ A.total C.total"]);
+}
+
+#[test]
+fn a_method_moved_out_of_a_test_is_no_finding() {
+    let repo = Repo::with(&[TOTAL]);
+    repo.class("test/T.java", &[TOTAL, RETRY]).commit();
+    assert_eq!(repo.class("test/T.java", &[RETRY]).class("src/B.java", &[TOTAL]).change(), NOTHING);
+}
+
+#[test]
+fn an_old_clone_renamed_together_with_all_it_calls_is_no_finding() {
+    let renamed = starting_with(
+        "check();",
+        &TOTAL_RENAMED.replace("BigDecimal", "Money").replace("add(", "plus(").replace("Line", "Row"),
+    );
+    assert_eq!(
+        old_clones().class("src/A.java", &[&renamed, SETTINGS]).class("src/B.java", &[&renamed, RETRY]).change(),
+        NOTHING
+    );
 }

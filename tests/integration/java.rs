@@ -112,3 +112,8 @@ pub const SMALL: &str = "    int size() {\n        return items.size();\n    }";
 pub fn starting_with(statement: &str, method: &str) -> String {
     method.replacen("{\n", &format!("{{\n        {statement}\n"), 1)
 }
+
+/// What stands between a method's braces.
+pub fn body(method: &str) -> &str {
+    method.split_once("{\n").unwrap().1.strip_suffix('}').unwrap()
+}

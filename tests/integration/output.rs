@@ -122,6 +122,9 @@ fn calling_the_original_is_advised_only_where_it_could_work() {
             "{unreachable}"
         );
     }
+    assert!(help(&format!("private static class Hidden {{ {TOTAL} }}"), near, TOTAL_RENAMED).starts_with("keep one"));
+    let with_own_constant = TOTAL.replace("(2,", "(DIGITS,");
+    assert!(help(&with_own_constant, near, &with_own_constant).starts_with("extract"));
     for other_behaviour in [
         TOTAL.replace("(2,", "(3,"),
         TOTAL.replace("add(tax)", "add(sum)"),

@@ -48,6 +48,8 @@ fn ignored_files_are_checked_only_when_asked_for() {
     repo.write(".gitignore", "out/\n").class("out/B.java", &[TOTAL]).class("out/C.java", &[TOTAL]);
     assert_eq!(repo.scan(&[]), NOTHING);
     assert_eq!(repo.scan(&["--all", "out"]), ["exact B.total ~ C.total"]);
+    repo.git(&["add", "--force", "out/B.java"]);
+    assert_eq!(repo.commit().scan(&["--all", "out"]), COPY);
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn a_mark_on_a_method_covers_that_method_alone() {
     let marks = [
         "// clonebot:ignore\n",
         "/** Kept apart. clonebot:ignore */ @Override",
-        "//noinspection DuplicatedCode\n",
+        "//noinspection unchecked,DuplicatedCode\n",
         "@SuppressWarnings(\"clonebot\")",
         "@SuppressWarnings({\"unchecked\", \"DuplicatedCode\"})",
         "@java.lang.SuppressWarnings(value = \"Duplicates\")",
@@ -56,6 +56,7 @@ fn regions_of_other_tools_keep_working() {
 #[test]
 fn other_warnings_and_strings_suppress_nothing() {
     assert_eq!(scan("class B { @SuppressWarnings(\"unchecked\") TOTAL SETTINGS }").len(), 2);
+    assert_eq!(scan("class B { //noinspection DuplicateExpressions\nTOTAL SETTINGS }").len(), 2);
     assert_eq!(scan("class B { String hint = \"clonebot:ignore CPD-OFF\"; TOTAL SETTINGS }").len(), 2);
 }
 
@@ -92,4 +93,31 @@ fn isolated_parts_are_compared_with_shared_code_but_not_with_each_other() {
     assert_eq!(repo.class("services/search/src/C.java", &[TOTAL]).change(), NOTHING);
     assert_eq!(repo.class("services/search/api/D.java", &[TOTAL]).change(), ["exact D.total ~ C.total"]);
     assert_eq!(repo.class("services/search/api/E.java", &[SETTINGS]).change(), ["exact E.settings ~ A.settings"]);
+}
+
+#[test]
+fn closer_matches_that_may_not_be_reported_do_not_hide_the_original() {
+    for (file, rule) in [("clonebot.toml", "isolated = [\"s/*\"]"), (".gitattributes", "s/other*/** linguist-vendored")]
+    {
+        let repo = Repo::new();
+        repo.write(file, rule).class("s/own/A.java", &[TOTAL]);
+        for number in 0..12 {
+            repo.class(&format!("s/other{number}/X.java"), &[&TOTAL_EDITED.replace("(4,", &format!("({number}0,"))]);
+        }
+        repo.commit().write(
+            "clonebot.toml",
+            format!("sensitivity = \"high\"\n{}", if file == "clonebot.toml" { rule } else { "" }),
+        );
+        assert_eq!(repo.class("s/own/B.java", &[TOTAL_EDITED]).scan(&[]), ["edited B.due ~ A.total"], "{file}");
+    }
+}
+
+#[test]
+fn a_nested_class_is_named_with_the_one_around_it() {
+    let builder = format!("static class Builder {{ {TOTAL} }}");
+    let repo = Repo::with(&[&builder]);
+    let entry = text(&repo.class("src/B.java", &[&builder]).scan_json(&[]).json()["findings"][0]["accept"]);
+    assert_eq!(entry, "[[accepted]]\nmethods = [\"B.Builder.total\", \"A.Builder.total\"]");
+    assert_eq!(repo.write("clonebot.toml", entry).change(), NOTHING);
+    assert_eq!(repo.class("src/C.java", &[&builder]).change().len(), 1);
 }
