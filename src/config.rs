@@ -1,15 +1,15 @@
 //! `clonebot.toml`, as it is written.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use semver::{Version, VersionReq};
 use serde::de::{Error as _, IgnoredAny};
 use serde::{Deserialize, Deserializer};
 
+use crate::github::Comments;
 use crate::model::Sensitivity;
 use crate::scope::{Accepted, Globs};
-use crate::source;
 
 pub const FILE_NAME: &str = "clonebot.toml";
 
@@ -29,6 +29,7 @@ pub struct Config {
     #[serde(deserialize_with = "min_tokens")]
     pub min_tokens: usize,
     pub sensitivity: Sensitivity,
+    pub comments: Comments,
     /// Relative to the root.
     pub model: Option<PathBuf>,
 }
@@ -44,22 +45,13 @@ impl Default for Config {
             accepted: Vec::new(),
             min_tokens: 50,
             sensitivity: Sensitivity::default(),
+            comments: Comments::default(),
             model: None,
         }
     }
 }
 
 impl Config {
-    /// The configuration at `root`, or the defaults if it has none.
-    pub fn load(root: &Path) -> Result<Self> {
-        let path = root.join(FILE_NAME);
-        let bytes = match std::fs::read(&path) {
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(Self::default()),
-            read => read.with_context(|| format!("cannot read {}", path.display()))?,
-        };
-        Self::parse(&source::decode(&bytes)).with_context(|| format!("cannot use {}", path.display()))
-    }
-
     pub fn parse(text: &str) -> Result<Self> {
         // First, so that a key from a later version gives "upgrade" and not "unknown key".
         let Requirement { required_version } = toml::from_str(text)?;

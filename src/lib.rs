@@ -5,6 +5,8 @@ pub mod config;
 pub mod detect;
 pub mod folder;
 pub mod git;
+pub mod github;
+pub mod hook;
 pub mod index;
 pub mod listing;
 pub mod model;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use bstr::{BStr, BString, ByteSlice};
+use rustc_hash::FxHashSet;
 
 use crate::detect::{Detector, Finding, History};
 use crate::git::Commit;
@@ -17,6 +18,7 @@ use crate::source::Skip;
 use crate::workspace::{Workspace, is_within};
 
 /// What a scan found, and what it looked at.
+#[derive(Default)]
 pub struct Outcome {
     pub findings: Vec<Finding>,
     pub skipped: Vec<(BString, Skip)>,
@@ -28,7 +30,18 @@ pub struct Outcome {
 pub struct Coverage {
     pub is_change: bool,
     pub checked: usize,
+    pub unreadable: usize,
     pub left_out: BTreeMap<LeftOut, usize>,
+}
+
+impl Coverage {
+    pub fn has_java(&self) -> bool {
+        self.checked + self.unreadable > 0 || self.left_out.keys().any(|&reason| reason != LeftOut::OtherLanguage)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.has_java() && self.left_out.is_empty()
+    }
 }
 
 pub struct Scanner<'a> {
@@ -66,15 +79,41 @@ impl<'a> Scanner<'a> {
     pub fn since(&self, since: &str, head: &str, model: &Model) -> Result<Outcome> {
         let repository = self.workspace.require_repository()?;
         let (since, head) = (repository.resolve(since)?, repository.resolve(head)?);
-        self.between(&repository.merge_bases(&since, &head)?, &head, model)
+        self.between(&repository.merge_bases(&since, &head)?, None, &head, model)
     }
 
-    /// With no bases, all of `head` is new.
-    pub fn between(&self, bases: &[Commit], head: &Commit, model: &Model) -> Result<Outcome> {
+    /// One scan for each pushed commit, given with the commit that its remote branch has, of what no remote has yet.
+    pub fn pushed(&self, branches: &[(&str, &str)], model: &Model) -> Result<Vec<Outcome>> {
         let repository = self.workspace.require_repository()?;
-        let bases: Vec<_> =
-            if bases.is_empty() { vec![None] } else { bases.iter().map(|base| Some(base.tree)).collect() };
-        let changes = bases.into_iter().map(|base| repository.diff(base, Some(head.tree))).collect::<Result<_>>()?;
+        let mut seen = FxHashSet::default();
+        let scans = branches.iter().filter(|(local, _)| seen.insert(local)).map(|(local, remote)| {
+            let head = repository.resolve(local)?;
+            repository.unpushed_bases(&head, remote)?.map(|bases| self.between(&bases, None, &head, model)).transpose()
+        });
+        scans.filter_map(Result::transpose).collect()
+    }
+
+    /// With no bases, all of `head` is new. What the changed files already hold in `destination` is old too.
+    pub fn between(
+        &self,
+        bases: &[Commit],
+        destination: Option<&Commit>,
+        head: &Commit,
+        model: &Model,
+    ) -> Result<Outcome> {
+        let repository = self.workspace.require_repository()?;
+        let from = |base: Option<&Commit>| repository.diff(base.map(|base| base.tree), Some(head.tree));
+        let mut changes = vec![from(bases.first())?];
+        for base in bases.iter().skip(1) {
+            changes.push(from(Some(base))?);
+        }
+        if let Some(destination) =
+            destination.filter(|destination| bases.iter().all(|base| base.tree != destination.tree))
+        {
+            let mut unlanded = from(Some(destination))?;
+            unlanded.retain(|change| changes[0].binary_search_by(|own| own.path.cmp(&change.path)).is_ok());
+            changes.push(unlanded);
+        }
         self.change(changes, &Snapshot::committed(Some(head.tree)), model)
     }
 
@@ -134,7 +173,9 @@ impl<'a> Scanner<'a> {
                 let was_read = || skipped.binary_search_by(|(skipped, _)| skipped.as_bstr().cmp(path)).is_err();
                 match left_out(path).or(index.is_generated(path, content)?.then_some(LeftOut::Generated)) {
                     Some(reason) => *coverage.left_out.entry(reason).or_default() += 1,
-                    None => coverage.checked += usize::from(is_source(path) && was_read()),
+                    None if !is_source(path) => {}
+                    None if was_read() => coverage.checked += 1,
+                    None => coverage.unreadable += 1,
                 }
             }
             let findings = find(&Detector { index, model, files, pairs: &scope.pairs, checks_file, progress })?;

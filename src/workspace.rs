@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use bstr::{BStr, BString};
 
-use crate::config::Config;
+use crate::config::{self, Config};
 use crate::folder::{Folder, slashed};
-use crate::git::Repository;
+use crate::git::{Commit, Repository};
+use crate::model::Model;
 use crate::scope::{LeftOut, Scope, is_java, is_source};
-use crate::snapshot::{FileChange, Files, Snapshot, Trees, compose};
+use crate::snapshot::{FileChange, Files, ObjectId, Snapshot, Trees, compose};
+use crate::source;
 
 pub struct Workspace {
     /// What reported paths are relative to.
@@ -18,6 +20,8 @@ pub struct Workspace {
     /// The paths asked for, relative to the root; an empty one is the root itself.
     pub paths: Vec<BString>,
     pub config: Config,
+    /// The tree that settings are read from, in place of the work tree.
+    settings: Option<ObjectId>,
 }
 
 impl Workspace {
@@ -45,7 +49,45 @@ impl Workspace {
             [] => vec![BString::default()],
             _ => absolute.iter().filter_map(|path| path.strip_prefix(&root).ok()).map(slashed).collect(),
         };
-        Ok(Self { config: Config::load(&root)?, root, repository, paths })
+        Self { config: Config::default(), root, repository, paths, settings: None }.configured()
+    }
+
+    /// All of `repository`, with the settings that `commit` has. The work tree is never read.
+    pub fn at(repository: Repository, commit: &Commit) -> Result<Self> {
+        let (root, paths) = (PathBuf::new(), vec![BString::default()]);
+        Self { config: Config::default(), root, repository: Some(repository), paths, settings: Some(commit.tree) }
+            .configured()
+    }
+
+    /// For a command that must work whatever the settings say.
+    pub fn repository_here() -> Result<Repository> {
+        Repository::discover(Path::new("."))?.context("this folder is not in a git repository: run clonebot in one")
+    }
+
+    fn configured(self) -> Result<Self> {
+        let config = self.setting(config::FILE_NAME.as_ref(), |bytes| {
+            bytes.map(|bytes| Config::parse(&source::decode(&bytes))).transpose()
+        })?;
+        Ok(Self { config: config.unwrap_or_default(), ..self })
+    }
+
+    /// The model that the configuration names, or else the built-in one.
+    pub fn model(&self) -> Result<Model> {
+        let Some(path) = &self.config.model else { return Model::embedded() };
+        self.setting(path, |bytes| Model::from_bytes(&bytes.context("there is no such file")?))
+    }
+
+    /// Parses the file at `path`, which may be absent.
+    fn setting<T>(&self, path: &Path, parse: impl FnOnce(Option<Vec<u8>>) -> Result<T>) -> Result<T> {
+        let on_disk = self.root.join(path);
+        let bytes = match self.repository.as_ref().zip(self.settings) {
+            Some((repository, tree)) => repository.file_in(tree, path),
+            None => match std::fs::read(&on_disk) {
+                Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(None),
+                read => read.map(Some).map_err(Into::into),
+            },
+        };
+        bytes.and_then(parse).with_context(|| format!("cannot use {}", on_disk.display()))
     }
 
     pub fn files(&self) -> Box<dyn Files> {
@@ -75,7 +117,8 @@ impl Workspace {
     /// Why a file is left out, by `scope` or by what `.gitattributes` tells GitHub of it.
     pub fn left_out<'a>(&'a self, scope: &'a Scope) -> Result<impl Fn(&BStr) -> Option<LeftOut> + Sync> {
         let names = ["linguist-generated", "linguist-vendored"];
-        let attributes = self.repository.as_ref().map(|repository| repository.attributes(&names)).transpose()?;
+        let attributes =
+            self.repository.as_ref().map(|repository| repository.attributes(&names, self.settings)).transpose()?;
         Ok(move |path: &BStr| {
             let marked = || Some([LeftOut::Generated, LeftOut::Vendored][attributes.as_ref()?.first_set(path)?]);
             scope.left_out(path).or_else(|| is_java(path).then(marked)?)

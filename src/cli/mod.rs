@@ -1,5 +1,7 @@
 //! The command line: one file for each command, with arguments in and an exit code out.
 
+mod github;
+mod hook;
 mod index;
 mod methods;
 mod options;
@@ -26,6 +28,10 @@ struct Cli {
 enum Command {
     /// Report the clones that a change adds; by default, that uncommitted work adds
     Scan(scan::Arguments),
+    /// In GitHub Actions: read the event, scan its change, and comment on the pull request
+    Github(github::Arguments),
+    /// Install or remove git hooks
+    Hook(hook::Arguments),
     /// Build or refresh the index ahead of time, and say what it holds
     Index(index::Arguments),
     /// Show what each of the last commits on the main line would have been told
@@ -42,10 +48,18 @@ enum Status {
     Failure = 2,
 }
 
+impl Status {
+    fn of(has_findings: bool) -> Self {
+        if has_findings { Self::Findings } else { Self::Clean }
+    }
+}
+
 pub fn run() -> ExitCode {
     let terminal = Terminal::new();
     let result = match Cli::parse().command {
         Command::Scan(arguments) => scan::run(arguments, &terminal),
+        Command::Github(arguments) => github::run(arguments, &terminal),
+        Command::Hook(arguments) => hook::run(arguments, &terminal),
         Command::Index(arguments) => index::run(arguments, &terminal),
         Command::Replay(arguments) => replay::run(arguments, &terminal),
         Command::Methods(arguments) => methods::run(arguments, &terminal),

@@ -21,7 +21,7 @@ pub struct IndexOption {
     pub index_dir: Option<PathBuf>,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct ModelOption {
     /// Judge with a model from `clonebot train`, not the built-in one
     #[arg(long, value_name = "FILE")]
@@ -30,8 +30,7 @@ pub struct ModelOption {
 
 impl ModelOption {
     pub fn load(self, workspace: &Workspace) -> Result<Model> {
-        let configured = || Some(workspace.root.join(workspace.config.model.as_ref()?));
-        let model = self.model.or_else(configured).map_or_else(Model::embedded, |path| Model::load(&path))?;
+        let model = self.model.map_or_else(|| workspace.model(), |path| Model::load(&path))?;
         Ok(model.with_sensitivity(workspace.config.sensitivity))
     }
 }

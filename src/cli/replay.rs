@@ -42,7 +42,7 @@ pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
     terminal.start("Replaying", line.len());
     let mut commits = Vec::with_capacity(line.len());
     for (parent, commit) in line {
-        let outcome = scanner.between(parent.as_slice(), &commit, &model)?;
+        let outcome = scanner.between(parent.as_slice(), None, &commit, &model)?;
         commits.push((commit, outcome));
         terminal.step();
     }
@@ -58,5 +58,5 @@ pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
     skipped.iter().for_each(|line| terminal.note(line));
     terminal.say(&summary::replay_line(&commits));
     let is_clean = commits.iter().all(|(_, outcome)| outcome.findings.is_empty());
-    Ok(if is_clean || arguments.exit_zero { Status::Clean } else { Status::Findings })
+    Ok(Status::of(!is_clean && !arguments.exit_zero))
 }

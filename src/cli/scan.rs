@@ -3,12 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::{ArgGroup, Args};
+use clap::{ArgGroup, Args, ValueEnum};
 
-use super::options::{Format, IndexOption, ModelOption};
+use super::options::{IndexOption, ModelOption};
 use super::{Status, Terminal};
-use crate::progress::Progress;
-use crate::report::{json, summary, text};
+use crate::report::{annotations, gitlab, json, sarif, text};
 use crate::scan::Scanner;
 use crate::workspace::Workspace;
 
@@ -41,6 +40,18 @@ pub struct Arguments {
     model: ModelOption,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    /// Annotations for GitHub Actions: the first ten findings
+    Github,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// GitLab's Code Quality report
+    Gitlab,
+}
+
 pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
     let workspace = Workspace::locate(&arguments.paths)?;
     let model = arguments.model.load(&workspace)?;
@@ -55,8 +66,10 @@ pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
     terminal.print(&match arguments.format {
         Format::Text => text::findings(&outcome.findings),
         Format::Json => json::document(json::Scan::new(&outcome))?,
+        Format::Github => annotations::annotations(&outcome.findings),
+        Format::Sarif => json::text(&sarif::report(&outcome))?,
+        Format::Gitlab => json::text(&gitlab::report(&outcome.findings))?,
     })?;
-    summary::skipped_lines(&outcome.skipped).for_each(|line| terminal.note(&line));
-    terminal.say(&summary::closing_line(&outcome));
-    Ok(if outcome.findings.is_empty() || arguments.exit_zero { Status::Clean } else { Status::Findings })
+    terminal.close(&outcome);
+    Ok(Status::of(!outcome.findings.is_empty() && !arguments.exit_zero))
 }

@@ -9,7 +9,8 @@ use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::progress::Progress;
-use crate::report::printable;
+use crate::report::{printable, summary};
+use crate::scan::Outcome;
 
 /// A stage that is over sooner shows no bar.
 const BAR_DELAY: Duration = Duration::from_millis(250);
@@ -39,6 +40,12 @@ impl Terminal {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
             written => written.context("cannot write the results"),
         }
+    }
+
+    /// Ends a scan's output: what was skipped, and the closing line.
+    pub fn close(&self, outcome: &Outcome) {
+        summary::skipped_lines(&outcome.skipped).for_each(|line| self.note(&line));
+        self.say(&summary::closing_line(outcome));
     }
 
     pub fn say(&self, line: &str) {

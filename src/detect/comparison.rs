@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::CloneKind;
-use crate::syntax::{JavaFile, Kind, Method, Role, Word, gram_of, statements};
+use crate::syntax::{Code, JavaFile, Kind, Method, Role, Word, gram, gram_of, statements};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Difference {
@@ -19,6 +19,8 @@ pub enum Difference {
 pub struct Rename {
     pub original: String,
     pub copy: String,
+    /// Whether both are variables that their methods declare.
+    pub is_local: bool,
 }
 
 /// A method in its file.
@@ -73,8 +75,13 @@ pub(super) fn compare(original: Text, copy: Text) -> Comparison {
         let one_to_one = from_names.insert(meanings.0) & to_names.insert(meanings.1);
         only_locals &= one_to_one;
         if meanings.0 != meanings.1 {
-            only_locals &= word.role() == Role::Variable && original.declares(from) && copy.declares(to);
-            renames.push(Rename { original: original.file.written(from).into(), copy: copy.file.written(to).into() });
+            let is_local = word.role() == Role::Variable && original.declares(from) && copy.declares(to);
+            only_locals &= is_local;
+            renames.push(Rename {
+                original: original.file.written(from).into(),
+                copy: copy.file.written(to).into(),
+                is_local,
+            });
         }
     }
 
@@ -115,6 +122,16 @@ fn key(statement: &Statement, view: fn(Word) -> u32) -> u64 {
 }
 
 impl Text<'_> {
+    /// The line of the first statement that `former` lacks, or else of the name.
+    pub fn first_written_line(self, former: Option<&Code>) -> u32 {
+        let written = former.and_then(|former| {
+            let old: FxHashSet<u64> = former.statements().map(|words| gram(words, Word::exact)).collect();
+            let is_new = |statement: &&Statement| !old.contains(&key(statement, Word::exact));
+            self.statements().iter().filter(is_new).find_map(|statement| Some(statement.first()?.1))
+        });
+        self.file.line_at(self.file.tokens()[written.unwrap_or(self.method.name)].span().start)
+    }
+
     fn body(self) -> Range<usize> {
         self.method.open_brace + 1..self.method.tokens.end
     }

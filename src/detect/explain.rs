@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::advice::advise;
 use super::comparison::{Difference, Text, compare};
 use super::groups::Group;
-use super::{Excerpt, Finding, Rule};
+use super::{Excerpt, Finding, History, Rule};
 use crate::index::{CodeId, Damaged, Site};
 use crate::snapshot::{Content, Files};
 use crate::syntax::{Code, JavaFile};
@@ -18,7 +18,7 @@ use crate::syntax::{Code, JavaFile};
 /// Groups are explained a few at a time, so that a file is seldom parsed twice and few are held at once.
 const GROUPS_AT_ONCE: usize = 256;
 
-pub(super) fn explain(groups: Vec<Group>, files: &dyn Files) -> Result<Vec<Finding>> {
+pub(super) fn explain(groups: Vec<Group>, history: &History, files: &dyn Files) -> Result<Vec<Finding>> {
     let mut findings = Vec::with_capacity(groups.len());
     let mut parsed: FxHashMap<&BStr, JavaFile> = FxHashMap::default();
     for groups in groups.chunks(GROUPS_AT_ONCE) {
@@ -29,12 +29,12 @@ pub(super) fn explain(groups: Vec<Group>, files: &dyn Files) -> Result<Vec<Findi
         let missing =
             missing.map(|(path, site)| Ok((path, files.parse(path, site.content)?.map_err(|_| stale(site))?)));
         parsed.extend(missing.collect::<Result<Vec<_>>>()?);
-        findings.extend(groups.par_iter().map(|group| finding(group, &parsed)).collect::<Result<Vec<_>>>()?);
+        findings.extend(groups.par_iter().map(|group| finding(group, history, &parsed)).collect::<Result<Vec<_>>>()?);
     }
     Ok(findings)
 }
 
-fn finding(group: &Group, parsed: &FxHashMap<&BStr, JavaFile>) -> Result<Finding> {
+fn finding(group: &Group, history: &History, parsed: &FxHashMap<&BStr, JavaFile>) -> Result<Finding> {
     let Group { leader, matches } = group;
     let first = &matches[0];
     let (original, copy) = (text(&first.site, parsed)?, text(leader, parsed)?);
@@ -46,6 +46,7 @@ fn finding(group: &Group, parsed: &FxHashMap<&BStr, JavaFile>) -> Result<Finding
         kind: comparison.kind,
         advice: advise(leader, &first.site, &comparison),
         location: leader.clone(),
+        line: copy.first_written_line(history.former_code(leader)),
         matches: matches.clone(),
         duplicated_tokens: removable.map(|site| site.tokens.len()).sum(),
         renames: comparison.renames,

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use bstr::BString;
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -37,6 +39,8 @@ pub struct Finding {
     /// How the location differs from the first match.
     pub kind: CloneKind,
     pub location: Site,
+    /// The line to point at, which the change wrote: that of a new method's name, or of the first new statement.
+    pub line: u32,
     /// Never empty. What was there before comes first, then what is easiest to call, then the best score.
     pub matches: Vec<Match>,
     /// What a fix would remove.
@@ -87,7 +91,19 @@ impl Finding {
     }
 
     pub fn message(&self) -> String {
-        let (copy, original) = (self.location.qualified_name(), self.first_match().site.qualified_name());
+        self.sentence(quoted)
+    }
+
+    /// For a format that has one line to say where the original is and what to do.
+    pub fn plain_message(&self) -> String {
+        let located = |site: &Site| format!("{} ({}:{})", site.qualified_name(), site.path, site.lines.start());
+        let sentence = self.sentence(|site| if *site == self.location { site.qualified_name() } else { located(site) });
+        format!("{sentence}: {}.", self.remedy_naming(Site::qualified_name))
+    }
+
+    /// The message, with each method as `name` writes it.
+    pub fn sentence(&self, name: impl Fn(&Site) -> String) -> String {
+        let (copy, original) = (name(&self.location), name(&self.first_match().site));
         let (article, kind) = match self.kind {
             CloneKind::Exact => ("an", "exact"),
             CloneKind::Renamed => ("a", "renamed"),
@@ -99,9 +115,9 @@ impl Finding {
             more => format!(", with {more} more copies"),
         };
         if self.first_match().is_peer {
-            format!("`{copy}` and `{original}` are {kind} copies of each other{others}")
+            format!("{copy} and {original} are {kind} copies of each other{others}")
         } else {
-            format!("`{copy}` is {article} {kind} copy of `{original}`{others}")
+            format!("{copy} is {article} {kind} copy of {original}{others}")
         }
     }
 
@@ -115,12 +131,40 @@ impl Finding {
         format!("[[accepted]]\nmethods = {}", toml::Value::from(names))
     }
 
+    /// None where it would be too long to read.
+    pub fn short_acceptance(&self) -> Option<String> {
+        (self.matches.len() <= 12).then(|| self.acceptance()).filter(|entry| entry.len() <= 2000)
+    }
+
     pub fn remedy(&self) -> String {
-        let original = self.first_match().site.qualified_name();
+        self.remedy_naming(quoted)
+    }
+
+    pub fn remedy_naming(&self, name: impl Fn(&Site) -> String) -> String {
+        let original = name(&self.first_match().site);
         match self.advice {
-            Advice::CallOriginal => format!("call `{original}` instead"),
+            Advice::CallOriginal => format!("call {original} instead"),
             Advice::Share => "keep one of them, in a place that both callers can reach".to_owned(),
             Advice::Extract => "extract what they share into one method, and pass in what differs".to_owned(),
         }
     }
+}
+
+fn quoted(site: &Site) -> String {
+    format!("`{}`", site.qualified_name())
+}
+
+/// For each finding, its id, made unique: two modules may hold the same qualified class. Of those
+/// that share an id, all but the first by path have their path hashed in.
+pub fn keys(findings: &[Finding]) -> Vec<String> {
+    let mut first_paths: FxHashMap<String, &BString> = FxHashMap::default();
+    for finding in findings {
+        let first = first_paths.entry(finding.id()).or_insert(&finding.location.path);
+        *first = (*first).min(&finding.location.path);
+    }
+    let key = |finding: &Finding| match (finding.id(), &finding.location.path) {
+        (id, path) if first_paths[&id] == path => id,
+        (id, path) => format!("{:016x}", xxh3_64_with_seed(&[id.as_bytes(), path].concat(), 0)),
+    };
+    findings.iter().map(key).collect()
 }

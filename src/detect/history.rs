@@ -14,6 +14,7 @@ use crate::index::{CodeId, Damaged, Index, Site};
 use crate::model::{Bag, Sketch};
 use crate::scope::{LeftOut, Scope, is_java};
 use crate::snapshot::{FileChange, Files};
+use crate::syntax::Code;
 
 /// An edit is blamed for a clone only if it makes the shared code grow by this factor. Otherwise a
 /// line added to one of two look-alikes could tip them over the threshold.
@@ -64,6 +65,12 @@ impl History {
 
     pub(super) fn is_new(&self, site: &Site) -> bool {
         self.bases.iter().all(|base| base.origin(site).is_some_and(|origin| origin.former.is_none()))
+    }
+
+    /// In the first base.
+    pub(super) fn former_code(&self, site: &Site) -> Option<&Code> {
+        let base = self.bases.first()?;
+        Some(&base.old[base.former(site)?].code)
     }
 
     /// Equal for two methods that were the same in every base.

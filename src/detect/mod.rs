@@ -15,7 +15,7 @@ use bstr::BStr;
 use rayon::prelude::*;
 
 pub use comparison::{Difference, Rename};
-pub use finding::{Advice, CloneKind, Excerpt, Finding, Match, Rule};
+pub use finding::{Advice, CloneKind, Excerpt, Finding, Match, Rule, keys};
 pub use graph::{candidates, sketch};
 pub use history::History;
 
@@ -57,7 +57,7 @@ impl Detector<'_> {
     ) -> Result<Vec<Finding>> {
         let graph = Graph::build(self, codes, is_subject)?;
         let groups = groups::group(&graph, history, self)?;
-        let mut findings = explain::explain(groups, self.files)?;
+        let mut findings = explain::explain(groups, history, self.files)?;
         findings.par_sort_by(|a, b| {
             let by_size = b.duplicated_tokens.cmp(&a.duplicated_tokens);
             by_size.then_with(|| a.location.position().cmp(&b.location.position()))

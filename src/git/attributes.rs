@@ -1,4 +1,4 @@
-//! What the work tree's `.gitattributes` files say of a path.
+//! What the `.gitattributes` files say of a path.
 
 use std::sync::Mutex;
 
@@ -6,40 +6,66 @@ use anyhow::{Context, Result};
 use bstr::{BStr, BString};
 use gix::attrs::StateRef;
 use gix::attrs::search::Outcome;
+use gix::index::State;
+use gix::index::entry::{Flags, Mode, Stat};
 use gix::worktree::stack::state::attributes::Source;
 use rustc_hash::FxHashMap;
 
 use super::Repository;
+use crate::snapshot::{Content, FileChange, ObjectId, Trees};
 
 pub struct Attributes(Mutex<Lookup>);
 
 struct Lookup {
     stack: gix::worktree::Stack,
+    objects: gix::OdbHandle,
     outcome: Outcome,
     /// Moving the stack to another folder reads files.
     answers: FxHashMap<BString, Option<usize>>,
 }
 
 impl Repository {
-    /// Looks up the attributes called `names`.
-    pub fn attributes(&self, names: &[&str]) -> Result<Attributes> {
-        // An empty staging area, since loading the real one costs in proportion to the repository.
-        let staging = gix::index::State::new(self.gix.object_hash());
-        let stack =
-            self.gix.attributes_only(&staging, Source::WorktreeThenIdMapping).context("cannot read .gitattributes")?;
+    /// Looks up the attributes called `names`, as `tree` sets them, or else the work tree.
+    pub fn attributes(&self, names: &[&str], tree: Option<ObjectId>) -> Result<Attributes> {
+        let (files, source) = match tree {
+            Some(tree) => (self.attribute_files(tree)?, Source::IdMapping),
+            // Not the staging area, since loading that costs in proportion to the repository.
+            None => (State::new(self.gix.object_hash()), Source::WorktreeThenIdMapping),
+        };
+        let stack = self.gix.attributes_only(&files, source).context("cannot read .gitattributes")?;
         let outcome = stack.selected_attribute_matches(names.iter().copied());
-        Ok(Attributes(Mutex::new(Lookup { stack: stack.detach(), outcome, answers: FxHashMap::default() })))
+        Ok(Attributes(Mutex::new(Lookup {
+            stack: stack.detach(),
+            objects: self.gix.objects.clone(),
+            outcome,
+            answers: FxHashMap::default(),
+        })))
+    }
+
+    /// gix wants them as the entries of a staging area.
+    fn attribute_files(&self, tree: ObjectId) -> Result<State> {
+        let mut files = State::new(self.gix.object_hash());
+        for FileChange { path, new, .. } in self.diff(None, Some(tree))? {
+            if let Some(Content::Blob(id)) =
+                new.filter(|_| path.rsplit(|&byte| byte == b'/').next() == Some(b".gitattributes"))
+            {
+                let id = gix::ObjectId::try_from(self.git2_id(id)?.as_bytes())?;
+                files.dangerously_push_entry(Stat::default(), id, Flags::empty(), Mode::FILE, path.as_ref());
+            }
+        }
+        files.sort_entries();
+        Ok(files)
     }
 }
 
 impl Attributes {
     /// The position among the names of the first attribute that is set for `path`.
     pub fn first_set(&self, path: &BStr) -> Option<usize> {
-        let Lookup { stack, outcome, answers } = &mut *self.0.lock().ok()?;
+        let Lookup { stack, objects, outcome, answers } = &mut *self.0.lock().ok()?;
         if let Some(&answer) = answers.get(path) {
             return answer;
         }
-        stack.at_entry(path, None, &gix::objs::find::Never).ok()?.matching_attributes(outcome);
+        stack.at_entry(path, None, &*objects).ok()?.matching_attributes(outcome);
         let answer = outcome.iter_selected().position(|found| match found.assignment.state {
             StateRef::Set => true,
             StateRef::Value(value) => value.as_bstr() != "false",

@@ -5,6 +5,7 @@
 
 mod attributes;
 mod blobs;
+mod remote;
 mod revisions;
 mod staging;
 mod trees;
@@ -16,6 +17,7 @@ use anyhow::{Context, Result, anyhow};
 
 pub use attributes::Attributes;
 pub use blobs::Blobs;
+pub use remote::{CommitId, Credentials, Remote};
 pub use revisions::Commit;
 
 use crate::snapshot::{Content, ObjectId};
@@ -53,6 +55,31 @@ impl Repository {
     /// The `.git` folder that all linked work trees share.
     pub fn common_dir(&self) -> &Path {
         self.git2.commondir()
+    }
+
+    /// Where git looks for hooks.
+    pub fn hooks_folder(&self) -> Result<PathBuf> {
+        match self.git2.config()?.get_path("core.hooksPath") {
+            Ok(folder) => Ok(self.work_tree().unwrap_or(self.git2.path()).join(folder)),
+            Err(error) if error.code() == git2::ErrorCode::NotFound => Ok(self.common_dir().join("hooks")),
+            Err(error) => Err(anyhow!("cannot read core.hooksPath: {}", error.message())),
+        }
+    }
+
+    /// The bytes at `path` in `tree`, if it has a file there. A symbolic link is refused.
+    pub fn file_in(&self, tree: ObjectId, path: &Path) -> Result<Option<Vec<u8>>> {
+        let path: PathBuf = path.components().filter(|part| *part != std::path::Component::CurDir).collect();
+        let entry = match self.git2.find_tree(self.git2_id(tree)?)?.get_path(&path) {
+            Err(error) if error.code() == git2::ErrorCode::NotFound => return Ok(None),
+            entry => entry?,
+        };
+        let is_file = matches!(Node::new(entry.filemode() as u32, entry.id().as_bytes()), Node::File(Content::Blob(_)));
+        anyhow::ensure!(is_file, "it is not a regular file");
+        Ok(Some(self.git2.find_blob(entry.id())?.content().to_vec()))
+    }
+
+    fn is_partial(&self) -> bool {
+        self.git2.config().and_then(|config| config.get_bool("remote.origin.promisor")).unwrap_or(false)
     }
 
     /// What is committed is not ignored, whatever the patterns say.

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use git2::ErrorCode;
+use rustc_hash::FxHashSet;
 
 use super::Repository;
 use crate::snapshot::ObjectId;
@@ -98,6 +99,26 @@ impl Repository {
         ensure!(!line.is_empty(), "there is no history to replay; {DEEPEN}");
         line.reverse();
         Ok(line)
+    }
+
+    /// Where the commits of `head` that no remote has branch off; none if a remote has them all.
+    /// `known` is one more commit that a remote has, which this clone may lack.
+    pub fn unpushed_bases(&self, head: &Commit, known: &str) -> Result<Option<Vec<Commit>>> {
+        let mut walk = self.git2.revwalk()?;
+        walk.push(head.id)?;
+        walk.hide_glob("refs/remotes/*")?;
+        if let Ok(known) = self.resolve(known) {
+            walk.hide(known.id)?;
+        }
+        let own = walk.collect::<Result<Vec<_>, _>>()?;
+        let mut seen: FxHashSet<git2::Oid> = own.iter().copied().collect();
+        let mut bases = Vec::new();
+        for &id in &own {
+            for parent in self.git2.find_commit(id)?.parent_ids().filter(|&parent| seen.insert(parent)) {
+                bases.push(self.commit(parent)?);
+            }
+        }
+        Ok((!own.is_empty()).then_some(bases))
     }
 
     fn commit(&self, id: git2::Oid) -> Result<Commit> {

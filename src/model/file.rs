@@ -44,7 +44,7 @@ impl Model {
         Ok(bytes)
     }
 
-    fn from_bytes(bytes: &[u8]) -> Result<Self> {
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         const DAMAGED: &str = "it is damaged: copy it or train it again";
         ensure!(bytes.starts_with(MAGIC), "it is not a clonebot model: `clonebot train` makes one");
         let (content, checksum) = bytes.split_last_chunk().context(DAMAGED)?;

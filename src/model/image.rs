@@ -14,8 +14,9 @@ pub const SIDE: usize = 16;
 /// Likeness in token kinds; in called and type names; in other names and literals; shared rare
 /// names; how nearly identical; how much of the pixel the alignment pairs.
 pub const CHANNELS: usize = 6;
-/// Three for each bag, five for each level of features, six for each side and three for the alignment.
-pub const RATIOS: usize = 3 * BAGS + 5 * Feature::LEVELS + 2 * 6 + 3;
+/// Three for each bag, five for each level of features, six for each side, three for the alignment,
+/// and two that tell "the same" from "nearly the same".
+pub const RATIOS: usize = 3 * BAGS + 5 * Feature::LEVELS + 2 * 6 + 3 + 2;
 
 #[derive(Clone)]
 pub struct Image {
@@ -141,8 +142,10 @@ fn ratios(a: &Sketch, b: &Sketch, alignment: &Alignment) -> [f32; RATIOS] {
     let longest_run = runs.map(mass_of).fold(0.0, f32::max);
     let path = [magnitude(paired) - 1.0, magnitude(longest_run) - 1.0, longest_run / paired.max(1.0)];
 
+    let same = [0, 1].map(|view| 0.5 + f32::from(a.hashes[view] == b.hashes[view]));
+
     let mut ratios = [0.0; RATIOS];
-    for (slot, ratio) in ratios.iter_mut().zip(bags.chain(rarities).chain(sides).chain(path)) {
+    for (slot, ratio) in ratios.iter_mut().zip(bags.chain(rarities).chain(sides).chain(path).chain(same)) {
         *slot = ratio;
     }
     ratios

@@ -112,6 +112,8 @@ pub struct Sketch {
     pub(super) bag_sizes: [u32; BAGS],
     pub(super) branches: usize,
     pub(super) overrides: bool,
+    /// Of the whole body: its shape, and all of it but its variables' names.
+    pub(super) hashes: [u64; 2],
     /// The share of its shape n-grams that are distinct: low in a table.
     pub(super) variety: f32,
     /// Puts any two sides in one order.
@@ -133,6 +135,7 @@ impl Sketch {
             statements: sample(statements),
             bag_sizes,
             overrides: code.overrides(),
+            hashes: [Word::shape, Word::meaning].map(|view| gram(body, view)),
             branches: body.iter().filter(|word| branching.iter().any(|&kind| word.is(kind))).count(),
             variety: shape_grams.chunk_by(|a, b| a == b).count() as f32 / shape_grams.len().max(1) as f32,
             order: (body.len(), gram_of(items.iter().copied()) ^ gram(body, Word::exact) ^ u64::from(code.overrides())),

@@ -22,8 +22,12 @@ pub fn document(body: impl Serialize) -> serde_json::Result<String> {
         #[serde(flatten)]
         body: T,
     }
+    text(&Document { version: VERSION, body })
+}
+
+pub fn text(value: &impl Serialize) -> serde_json::Result<String> {
     // `##` can only stand in a string, where the escape means the same and no CI runner obeys it.
-    Ok(serde_json::to_string_pretty(&Document { version: VERSION, body })?.replace("##", "#\\u0023") + "\n")
+    Ok(serde_json::to_string_pretty(value)?.replace("##", "#\\u0023") + "\n")
 }
 
 #[derive(Serialize)]

@@ -2,7 +2,8 @@
 
 use bstr::BString;
 
-use super::{counted, printable};
+use super::markdown::{self, Links};
+use super::{counted, listed, printable, shortened};
 use crate::git::Commit;
 use crate::scan::Outcome;
 use crate::scope::LeftOut;
@@ -32,6 +33,18 @@ pub fn closing_line(outcome: &Outcome) -> String {
     let unchecked =
         if unchecked.is_empty() { String::new() } else { format!(" Not checked: {}.", unchecked.join("; ")) };
     format!("{found} in {}.{unchecked}", counted(coverage.checked, file))
+}
+
+/// Markdown of at most about `most_bytes`.
+pub fn step_summary(outcome: &Outcome, dismissed: usize, links: &Links, most_bytes: usize) -> String {
+    const SHOWN_SKIPS: usize = 20;
+    let mut parts = vec![closing_line(outcome)];
+    parts.extend((dismissed > 0).then(|| format!("Dismissed by resolving: {}.", counted(dismissed, "finding"))));
+    parts.push(markdown::list(&outcome.findings.iter().collect::<Vec<_>>(), links, most_bytes));
+    let skipped =
+        outcome.skipped.iter().map(|(path, skip)| markdown::code(&shortened(&format!("{path}: {skip}"), 500)));
+    parts.extend((!outcome.skipped.is_empty()).then(|| format!("Skipped: {}.", listed(skipped, SHOWN_SKIPS, ", "))));
+    parts.join("\n\n")
 }
 
 pub fn replay_line(commits: &[(Commit, Outcome)]) -> String {

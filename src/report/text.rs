@@ -6,7 +6,7 @@ use annotate_snippets::{Annotation, AnnotationKind, Level, Renderer, Snippet};
 use anstyle::Style;
 use rayon::prelude::*;
 
-use super::{counted, defuse, printable};
+use super::{counted, defuse, listed, printable, shortened};
 use crate::detect::{Difference, Excerpt, Finding, Rename};
 use crate::git::Commit;
 use crate::index::Site;
@@ -16,8 +16,6 @@ use crate::scan::Outcome;
 const SHOWN_DIFFERENCES: usize = 3;
 const SHOWN_RENAMES: usize = 6;
 const SHOWN_MATCHES: usize = 5;
-/// With more, the entry would be too long to read.
-const ACCEPTED_MATCHES: usize = 12;
 const SHOWN_CHARACTERS: usize = 32;
 
 pub fn findings(findings: &[Finding]) -> String {
@@ -92,8 +90,13 @@ fn notes(finding: &Finding) -> Vec<String> {
         notes.push(format!("they differ in {}", counted(unshown, "more place")));
     }
     if !finding.renames.is_empty() {
-        let rename =
-            |Rename { original, copy }: &Rename| format!("`{}` for `{}`", shortened(copy), shortened(original));
+        let rename = |Rename { original, copy, .. }: &Rename| {
+            printable(format!(
+                "`{}` for `{}`",
+                shortened(copy, SHOWN_CHARACTERS),
+                shortened(original, SHOWN_CHARACTERS)
+            ))
+        };
         notes.push(format!("it has {}", listed(finding.renames.iter().map(rename), SHOWN_RENAMES, ", ")));
     }
     if finding.matches.len() > 1 {
@@ -107,23 +110,9 @@ fn notes(finding: &Finding) -> Vec<String> {
 
 fn dismissal(finding: &Finding) -> String {
     let comment = "if it is on purpose, put `// clonebot:ignore` on the method";
-    if finding.matches.len() > ACCEPTED_MATCHES {
-        return comment.to_owned();
-    }
-    let entry: Vec<String> = finding.acceptance().lines().map(printable).collect();
+    let Some(entry) = finding.short_acceptance() else { return comment.to_owned() };
+    let entry: Vec<String> = entry.lines().map(printable).collect();
     format!("{comment}, or this in clonebot.toml:\n{}", entry.join("\n"))
-}
-
-fn listed(items: impl ExactSizeIterator<Item = String>, shown: usize, separator: &str) -> String {
-    let more = items.len().checked_sub(shown).filter(|&more| more > 0).map(|more| format!("and {more} more"));
-    items.take(shown).chain(more).collect::<Vec<_>>().join(separator)
-}
-
-fn shortened(text: &str) -> String {
-    match text.char_indices().nth(SHOWN_CHARACTERS) {
-        Some((cut, _)) => printable(&text[..cut]) + "…",
-        None => printable(text),
-    }
 }
 
 fn lines(site: &Site) -> String {

@@ -29,6 +29,7 @@ fn describe(source: Source) -> &'static str {
     match source {
         Source::Release => "one method in two releases",
         Source::Mutated => "mutated copies",
+        Source::Verbatim => "verbatim copies, some variables renamed",
         Source::Block => "mutated blocks",
         Source::OtherBlock => "blocks of retrieved methods",
         Source::Namesake => "namesakes in two projects",

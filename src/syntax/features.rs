@@ -40,9 +40,11 @@ impl Feature {
         let body = code.body();
         let shapes: Vec<u32> = body.iter().map(|word| word.shape()).collect();
         // Those of the whole body see to it that a renamed copy is always found.
+        let whole = |level: Level, view: fn(Word) -> u32| Self::new(level, gram(body, view));
         let mut features = vec![
-            Self::new(Level::Phrase, gram(body, Word::api)),
-            Self::new(Level::Shape, gram_of(shapes.iter().copied())),
+            whole(Level::Shape, Word::shape),
+            whole(Level::Phrase, Word::api),
+            whole(Level::Phrase, Word::meaning),
         ];
         let grams = shapes.windows(SHAPE_GRAM).map(|window| gram_of(window.iter().copied()));
         features

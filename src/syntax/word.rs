@@ -94,6 +94,11 @@ impl Word {
         if self.role().is_api() { self.exact() } else { self.shape() }
     }
 
+    /// All of the word, unless it is a variable's name.
+    pub fn meaning(self) -> u32 {
+        if self.role() == Role::Variable { self.shape() } else { self.exact() }
+    }
+
     pub fn exact(self) -> u32 {
         u32::from(self.spelling) << 8 | u32::from(self.tag)
     }
@@ -112,7 +117,7 @@ impl Word {
     }
 }
 
-/// A hash of a run of words as `view` sees them: [`Word::shape`], [`Word::api`] or [`Word::exact`].
+/// A hash of a run of words as `view` sees them: [`Word::shape`], [`Word::api`] and so on.
 pub fn gram(words: &[Word], view: impl Fn(Word) -> u32) -> u64 {
     gram_of(words.iter().map(|&word| view(word)))
 }

@@ -11,13 +11,15 @@ use super::labels::Labelled;
 use super::mutate::{Edits, Mutator};
 use crate::model::{Bag, Image, Placement, Sketch};
 use crate::progress::Progress;
-use crate::syntax::Code;
+use crate::syntax::{Code, Word, gram};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Source {
     /// One method in two releases of a project.
     Release,
     Mutated,
+    /// The same code, at most with other variable names.
+    Verbatim,
     /// A stretch of statements, and a mutated copy of it.
     Block,
     /// Look-alikes with one name in two projects.
@@ -80,8 +82,7 @@ const MOST_NEIGHBOUR_OVERLAP: f32 = 0.35;
 const MOST_NAMESAKES: usize = 6;
 const STRANGER_PROJECTS: usize = 3;
 const SIBLING_SHARE: f32 = 0.4;
-/// Of the invented pairs, which have no placement of their own.
-const SAME_FILE_SHARE: f32 = 0.1;
+const VERBATIM_SHARE: f32 = 0.3;
 
 pub fn make(corpus: &Corpus, labelled: &[Labelled], seed: u64, progress: &dyn Progress) -> Result<Vec<Example>> {
     let mut namesakes: FxHashMap<&str, Vec<&Method>> = FxHashMap::default();
@@ -104,7 +105,10 @@ pub fn make(corpus: &Corpus, labelled: &[Labelled], seed: u64, progress: &dyn Pr
     progress.finish();
     examples.extend(labelled.iter().filter_map(|&Labelled { methods: [a, b], is_clone }| {
         let source = if is_clone { Source::LabelledClone } else { Source::LabelledOther };
-        Example::real(&corpus.methods[a], &corpus.methods[b], source)
+        let (a, b) = (&corpus.methods[a], &corpus.methods[b]);
+        // Users expect a verbatim copy to be reported, however slight, so none is taught as noise.
+        let is_verbatim = gram(a.code.body(), Word::meaning) == gram(b.code.body(), Word::meaning);
+        Example::real(a, b, source).filter(|example| is_clone || !is_verbatim || example.is_held_out())
     }));
     Ok(examples)
 }
@@ -142,11 +146,18 @@ impl Maker<'_> {
         let Self { corpus, method, .. } = *self;
         let mut rng = self.rng.fork();
         let (edits, with_sibling) = (Edits::random(&mut rng), rng.f32() < SIBLING_SHARE);
+        let (renaming, with_verbatim) = (
+            Edits { variables: (2.0 * rng.f32() - 0.5).clamp(0.0, 1.0), ..Edits::default() },
+            rng.f32() < VERBATIM_SHARE,
+        );
         let mut mutator = Mutator { rng: &mut rng, donor: &donor.code };
         let whole = (&method.code, &method.sketch);
         // Overrides of one method are often near copies by nature; only reading tells which matter.
         if !method.code.overrides() || edits.variables == 1.0 {
             self.add_invented(whole, &mutator.copy(&method.code, edits), Source::Mutated)?;
+        }
+        if with_verbatim {
+            self.add_invented(whole, &mutator.copy(&method.code, renaming), Source::Verbatim)?;
         }
         if let Some(sibling) = mutator.sibling(&method.code).filter(|_| with_sibling && donor_is_unlike) {
             self.add_invented(whole, &sibling, Source::Sibling)?;
@@ -197,7 +208,9 @@ impl Maker<'_> {
 
     fn add_invented(&mut self, own: (&Code, &Sketch), other: &Code, source: Source) -> Result<()> {
         let sketch = self.corpus.sketch(self.method.project, other)?;
-        let placement = if self.rng.f32() < SAME_FILE_SHARE { Placement::SameFile } else { Placement::Apart };
+        // Only a verbatim copy is as plain a case in one file as in two.
+        let same_file_share = if source == Source::Verbatim { 0.6 } else { 0.1 };
+        let placement = if self.rng.f32() < same_file_share { Placement::SameFile } else { Placement::Apart };
         self.examples.push(Example::new([own, (other, &sketch)], source, placement, self.method.held_out));
         Ok(())
     }

@@ -24,10 +24,11 @@ const MOST_REPEATS_IN_AN_EPOCH: f32 = 30.0;
 /// An epoch draws as many pairs as there are, but a small corpus needs as many steps as this gives.
 const LEAST_DRAWS: usize = 16_000;
 
-/// Each source's share of the draws, however many pairs it gave.
-const SHARES: [(&[Source], f32); 9] = [
+/// How many of each source an epoch draws, as a share of all the pairs, however many pairs it gave.
+const SHARES: [(&[Source], f32); 10] = [
     (&[Source::LabelledClone, Source::LabelledOther], 0.43),
     (&[Source::Mutated], 0.35),
+    (&[Source::Verbatim], 0.1),
     (&[Source::Block], 0.03),
     (&[Source::OtherBlock], 0.02),
     (&[Source::Neighbour], 0.08),

@@ -63,7 +63,7 @@ fn a_family_larger_than_any_list_of_candidates_is_one_finding() {
     let findings = repo.class("src/B.java", &variants.iter().map(String::as_str).collect::<Vec<_>>()).change();
     assert_eq!(findings.len(), 1);
     assert_eq!(findings[0].matches("B.total").count(), 300);
-    assert_eq!(repo.class("src/C.java", &[TOTAL_EDITED]).change().len(), 1, "common as their features now are");
+    assert_eq!(repo.class("src/C.java", &[TOTAL_RENAMED]).change().len(), 1, "common as their features now are");
 }
 
 #[test]

@@ -117,3 +117,19 @@ pub fn starting_with(statement: &str, method: &str) -> String {
 pub fn body(method: &str) -> &str {
     method.split_once("{\n").unwrap().1.strip_suffix('}').unwrap()
 }
+
+/// A random run of statements over a small vocabulary.
+pub fn made_up_body(rng: &mut fastrand::Rng) -> String {
+    const STATEMENTS: [&str; 8] = [
+        "T# v# = v#.m#(v#, #);",
+        "if (v# != null && v#.m#()) { v#++; }",
+        "for (T# v# : v#.m#()) v#.m#(v#);",
+        "v#[v#] += m#(v#) * #;",
+        "while (v# < #) { v# = m#(); }",
+        "if (!m#(v#)) throw new T#(\"s#\" + v#);",
+        "try { m#(v#); } catch (T# e) { m#(e); }",
+        "v# = v# > # ? new T#() : v#;",
+    ];
+    let template: String = (0..rng.usize(5..10)).map(|_| rng.choice(STATEMENTS).unwrap()).collect();
+    template.split_inclusive('#').map(|piece| piece.replace('#', &rng.u8(..12).to_string())).collect()
+}

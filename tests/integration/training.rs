@@ -5,27 +5,13 @@ use fastrand::Rng;
 use crate::java::*;
 use crate::repo::{NOTHING, Repo};
 
-/// Folders of made-up methods, each a random run of statements over a small vocabulary.
+/// Five folders of made-up methods.
 fn with_projects() -> Repo {
-    const STATEMENTS: [&str; 8] = [
-        "T# v# = v#.m#(v#, #);",
-        "if (v# != null && v#.m#()) { v#++; }",
-        "for (T# v# : v#.m#()) v#.m#(v#);",
-        "v#[v#] += m#(v#) * #;",
-        "while (v# < #) { v# = m#(); }",
-        "if (!m#(v#)) throw new T#(\"s#\" + v#);",
-        "try { m#(v#); } catch (T# e) { m#(e); }",
-        "v# = v# > # ? new T#() : v#;",
-    ];
     let mut rng = Rng::with_seed(1);
     let folder = Repo::plain();
     for file in 0..100 {
-        let mut method = |number: usize| {
-            let body: String = (0..rng.usize(5..10)).map(|_| rng.choice(STATEMENTS).unwrap()).collect();
-            let body: String = body.split('#').map(|piece| format!("{piece}{}", rng.u8(..12))).collect();
-            format!("void job{file}x{number}() {{ {body}; }}")
-        };
-        let methods: Vec<String> = (0..8).map(&mut method).collect();
+        let methods: Vec<String> =
+            (0..8).map(|number| format!("void job{file}x{number}() {{ {} }}", made_up_body(&mut rng))).collect();
         folder.class(&format!("p{}/C{file}.java", file % 5), &methods.iter().map(String::as_str).collect::<Vec<_>>());
     }
     folder

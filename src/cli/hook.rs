@@ -1,0 +1,123 @@
+//! `clonebot hook`
+
+use std::io::Read;
+
+use anyhow::{Context, Result};
+use clap::{Args, Subcommand, ValueEnum};
+
+use super::options::ModelOption;
+use super::{Status, Terminal};
+use crate::hook::{self, Hook};
+use crate::progress::Progress;
+use crate::report::{printable, text};
+use crate::scan::{Outcome, Scanner};
+use crate::workspace::Workspace;
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Install hooks, where git looks for them; someone else's hook is never overwritten
+    Install {
+        #[arg(value_enum, default_value = "pre-commit")]
+        hooks: Vec<Hook>,
+        /// Stop the commit or push when there are findings; by default the hooks only warn
+        #[arg(long)]
+        block: bool,
+    },
+    /// Remove clonebot's hooks
+    Uninstall {
+        #[arg(value_enum, default_values = ["pre-commit", "pre-push"])]
+        hooks: Vec<Hook>,
+    },
+    /// Do a hook's work; for calling from a hook of your own
+    Run {
+        #[arg(value_enum)]
+        caller: Caller,
+        /// Exit with 1 on findings and 2 on failure; by default it is always 0
+        #[arg(long)]
+        block: bool,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Caller {
+    PreCommit,
+    /// Reads the refs from stdin, as git gives them
+    PrePush,
+    /// The pre-commit framework, at any stage
+    Framework,
+}
+
+pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
+    let folder = || Workspace::repository_here()?.hooks_folder();
+    let (verb, paths) = match arguments.action {
+        Action::Install { hooks, block } => ("Installed", hook::install(&folder()?, &hooks, block)?),
+        Action::Uninstall { hooks } => ("Removed", hook::uninstall(&folder()?, &hooks)?),
+        Action::Run { caller, block: true } => return check(caller, terminal).map(Status::of),
+        Action::Run { caller, block: false } => {
+            if let Err(error) = check(caller, terminal) {
+                terminal.error(&error.context("clonebot checked nothing, and blocks nothing"));
+            }
+            return Ok(Status::Clean);
+        }
+    };
+    if paths.is_empty() {
+        terminal.note("no hook of clonebot's is installed");
+    }
+    terminal.print(&paths.iter().map(|path| format!("{verb} {}.\n", printable(path.display()))).collect::<String>())?;
+    Ok(Status::Clean)
+}
+
+/// Whether there are findings. A change without source files gets no word at all.
+fn check(caller: Caller, terminal: &Terminal) -> Result<bool> {
+    let mut pushed = Vec::new();
+    if matches!(caller, Caller::PrePush) {
+        std::io::stdin().read_to_end(&mut pushed).context("cannot read the refs that are pushed")?;
+    }
+    let workspace = Workspace::locate(&[])?;
+    let model = ModelOption::default().load(&workspace)?;
+    let scanner = Scanner::new(&workspace, None, terminal);
+    let outcomes = match caller {
+        Caller::PreCommit => vec![scanner.staged(&model)?],
+        Caller::PrePush => scanner.pushed(&pushed_branches(&String::from_utf8_lossy(&pushed)), &model)?,
+        Caller::Framework => vec![for_framework(&scanner, &model)?],
+    };
+    for outcome in outcomes.iter().filter(|outcome| !outcome.coverage.is_empty()) {
+        terminal.print(&text::findings(&outcome.findings))?;
+        terminal.close(outcome);
+    }
+    Ok(outcomes.iter().any(|outcome| !outcome.findings.is_empty()))
+}
+
+/// For each branch that is pushed and not deleted: its new commit, and the one that the remote has.
+fn pushed_branches(lines: &str) -> Vec<(&str, &str)> {
+    let branches = lines.lines().filter_map(|line| match line.rsplitn(4, ' ').collect::<Vec<_>>()[..] {
+        [remote, remote_ref, local, _]
+            if !remote_ref.starts_with("refs/tags/") && local.contains(|digit| digit != '0') =>
+        {
+            Some((local, remote))
+        }
+        _ => None,
+    });
+    branches.collect()
+}
+
+/// The framework calls only when some Java file is concerned. So if it names no range and none is
+/// staged, it was asked for `--all-files`, or a first commit is being pushed; it has no other way to say so.
+fn for_framework(scanner: &Scanner, model: &crate::model::Model) -> Result<Outcome> {
+    if let (Ok(from), Ok(to)) = (std::env::var("PRE_COMMIT_FROM_REF"), std::env::var("PRE_COMMIT_TO_REF")) {
+        return match std::env::var_os("PRE_COMMIT_REMOTE_NAME") {
+            // After a rebase the range starts at the old fork point, and holds other people's commits.
+            Some(_) => Ok(scanner.pushed(&[(&to, &from)], model)?.pop().unwrap_or_default()),
+            None => scanner.since(&from, &to, model),
+        };
+    }
+    let staged = scanner.staged(model)?;
+    let is_push = std::env::var_os("PRE_COMMIT_REMOTE_NAME").is_some();
+    if staged.coverage.has_java() && !is_push { Ok(staged) } else { scanner.all(model) }
+}
