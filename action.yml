@@ -24,7 +24,7 @@ inputs:
     description: The checkout.
     default: "."
   releases-url:
-    description: Where to find `vVERSION/clonebot-TARGET.tar.gz`. By default this action's own releases on github.com.
+    description: Where to find `vVERSION/clonebot-TARGET.tar.gz`. On github.com, by default this action's own releases.
     default: ""
 
 outputs:

@@ -17,7 +17,11 @@ case $RUNNER_OS-$RUNNER_ARCH in
   Windows-X64) target=x86_64-pc-windows-msvc ;;
   *) target= ;;
 esac
-releases=${RELEASES_URL:-${ACTION_REPOSITORY:+https://github.com/$ACTION_REPOSITORY/releases/download}}
+releases=$RELEASES_URL
+# On another server, the action's name may be a stranger's on github.com.
+if [[ -z $releases && -n $ACTION_REPOSITORY && $GITHUB_SERVER_URL == https://github.com ]]; then
+  releases=$GITHUB_SERVER_URL/$ACTION_REPOSITORY/releases/download
+fi
 
 download() {
   local archive=$RUNNER_TEMP/clonebot/release.tar.gz url=${releases%/}/v$version/clonebot-$target.tar.gz expected

@@ -38,7 +38,8 @@ pub fn install(folder: &Path, hooks: &[Hook], block: bool) -> Result<Vec<PathBuf
         let path = folder.join(hook.name());
         if owner(&path)? == Owner::Other {
             bail!(
-                "{} is someone else's hook, and stays as it is: to use both, add the line `clonebot hook run {}{}` to it",
+                "{} is someone else's hook, and stays as it is: to use both, add this line to it:\n\
+                 if command -v clonebot >/dev/null; then clonebot hook run {}{}; fi",
                 path.display(),
                 hook.name(),
                 if block { " --block || exit" } else { "" }

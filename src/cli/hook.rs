@@ -8,6 +8,7 @@ use clap::{Args, Subcommand, ValueEnum};
 use super::options::ModelOption;
 use super::{Status, Terminal};
 use crate::hook::{self, Hook};
+use crate::model::Model;
 use crate::progress::Progress;
 use crate::report::{printable, text};
 use crate::scan::{Outcome, Scanner};
@@ -107,17 +108,19 @@ fn pushed_branches(lines: &str) -> Vec<(&str, &str)> {
     branches.collect()
 }
 
-/// The framework calls only when some Java file is concerned. So if it names no range and none is
-/// staged, it was asked for `--all-files`, or a first commit is being pushed; it has no other way to say so.
-fn for_framework(scanner: &Scanner, model: &crate::model::Model) -> Result<Outcome> {
-    if let (Ok(from), Ok(to)) = (std::env::var("PRE_COMMIT_FROM_REF"), std::env::var("PRE_COMMIT_TO_REF")) {
-        return match std::env::var_os("PRE_COMMIT_REMOTE_NAME") {
-            // After a rebase the range starts at the old fork point, and holds other people's commits.
-            Some(_) => Ok(scanner.pushed(&[(&to, &from)], model)?.pop().unwrap_or_default()),
-            None => scanner.since(&from, &to, model),
-        };
+/// The framework has no way to say `--all-files`. But it calls only when some Java file is concerned,
+/// so that is what it was asked for if there is no range, no commit under way and no Java staged.
+fn for_framework(scanner: &Scanner, model: &Model) -> Result<Outcome> {
+    let variable = |name: &str| std::env::var(name).ok();
+    let (from, to) = (variable("PRE_COMMIT_FROM_REF"), variable("PRE_COMMIT_TO_REF"));
+    if variable("PRE_COMMIT_REMOTE_NAME").is_some() {
+        // A first push has no range, and after a rebase the range holds other people's commits.
+        let pushed = to.or_else(|| variable("PRE_COMMIT_LOCAL_BRANCH")).unwrap_or_else(|| "HEAD".into());
+        return Ok(scanner.pushed(&[(&pushed, &from.unwrap_or_default())], model)?.pop().unwrap_or_default());
+    }
+    if let (Some(from), Some(to)) = (from, to) {
+        return scanner.since(&from, &to, model);
     }
     let staged = scanner.staged(model)?;
-    let is_push = std::env::var_os("PRE_COMMIT_REMOTE_NAME").is_some();
-    if staged.coverage.has_java() && !is_push { Ok(staged) } else { scanner.all(model) }
+    if staged.coverage.has_java() || variable("GIT_INDEX_FILE").is_some() { Ok(staged) } else { scanner.all(model) }
 }

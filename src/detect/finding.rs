@@ -83,7 +83,16 @@ pub enum Advice {
 impl Finding {
     /// Depends only on the rule and on which method this is, so it outlives edits and rebases.
     pub fn id(&self) -> String {
-        format!("{:016x}", xxh3_64_with_seed(self.rule.name().as_bytes(), self.location.identity))
+        self.id_at(&self.location)
+    }
+
+    /// The ids that it would have if a copy that arrived with the location led it.
+    pub fn peer_ids(&self) -> impl Iterator<Item = String> {
+        self.matches.iter().filter(|other| other.is_peer).map(|other| self.id_at(&other.site))
+    }
+
+    fn id_at(&self, site: &Site) -> String {
+        format!("{:016x}", xxh3_64_with_seed(self.rule.name().as_bytes(), site.identity))
     }
 
     pub fn first_match(&self) -> &Match {

@@ -175,25 +175,26 @@ impl<'a> Api<'a> {
     }
 
     pub(super) fn edit(&self, kind: CommentKind, id: u64, body: &str) -> Answer<()> {
-        self.client.write(Method::PATCH, &self.comment_route(kind, id), Some(&json!({"body": body})))
+        self.change(Method::PATCH, kind, id, Some(&json!({"body": body})))
     }
 
     pub(super) fn delete(&self, kind: CommentKind, id: u64) -> Answer<()> {
-        match self.client.write(Method::DELETE, &self.comment_route(kind, id), None) {
-            Err(Failure::NotFound) => Ok(()),
-            answer => answer,
-        }
+        self.change(Method::DELETE, kind, id, None)
     }
 
     pub(super) fn pause(&self) {
         self.client.pause();
     }
 
-    fn comment_route(&self, kind: CommentKind, id: u64) -> String {
+    /// A comment that someone has just deleted needs nothing more.
+    fn change(&self, method: Method, kind: CommentKind, id: u64, body: Option<&serde_json::Value>) -> Answer<()> {
         let family = match kind {
             CommentKind::OnLine => "pulls",
             CommentKind::InConversation => "issues",
         };
-        format!("{}/{family}/comments/{id}", self.route)
+        match self.client.write(method, &format!("{}/{family}/comments/{id}", self.route), body) {
+            Err(Failure::NotFound) => Ok(()),
+            answer => answer,
+        }
     }
 }

@@ -1,9 +1,10 @@
 //! What should be on a pull request, against what is. Pure: nothing here talks to GitHub.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::api::{Comment, CommentKind, LineComment, Thread};
 use super::marker::Marker;
+use crate::detect::{Finding, keys};
 
 /// More would bury the people's own review.
 const MOST_OPEN_THREADS: usize = 5;
@@ -38,12 +39,30 @@ pub(super) struct Plan {
     pub summarised: Vec<usize>,
 }
 
-/// The keys of the findings whose threads a person has resolved.
-pub(super) fn dismissed(threads: &[Thread]) -> impl Iterator<Item = String> {
-    threads.iter().filter(|thread| thread.is_resolved).filter_map(|thread| match Marker::of(&thread.first.body)? {
+/// For each finding, the key that its thread has or will have. When one more copy joins a group,
+/// another of its methods may come to lead it, and the group keeps the thread that it had.
+pub(super) fn thread_keys(findings: &[Finding], threads: &[Thread]) -> Vec<String> {
+    let mut keys = keys(findings);
+    let mut unclaimed: FxHashSet<String> = threads.iter().filter_map(finding_key).collect();
+    let has_thread: Vec<bool> = keys.iter().map(|key| unclaimed.remove(key)).collect();
+    for ((key, finding), _) in keys.iter_mut().zip(findings).zip(has_thread).filter(|(_, has_thread)| !has_thread) {
+        if let Some(inherited) = finding.peer_ids().find(|id| unclaimed.remove(id)) {
+            *key = inherited;
+        }
+    }
+    keys
+}
+
+fn finding_key(thread: &Thread) -> Option<String> {
+    match Marker::of(&thread.first.body)? {
         Marker::Finding { key, .. } => Some(key),
         _ => None,
-    })
+    }
+}
+
+/// The keys of the findings whose threads a person has resolved.
+pub(super) fn dismissed(threads: &[Thread]) -> impl Iterator<Item = String> {
+    threads.iter().filter(|thread| thread.is_resolved).filter_map(finding_key)
 }
 
 /// `drafts` come most valuable first, and without those that were dismissed. A resolved thread is

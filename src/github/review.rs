@@ -8,10 +8,10 @@ use super::client::{Answer, Failure};
 use super::execute::Executor;
 use super::marker::digest;
 use super::patch::anchor;
-use super::plan::{Draft, dismissed, plan, plan_summary};
+use super::plan::{Draft, dismissed, plan, plan_summary, thread_keys};
 use super::target::{Audience, OUT_OF_DATE};
 use super::{Api, Comments, Job};
-use crate::detect::{Finding, keys};
+use crate::detect::Finding;
 use crate::progress::Progress;
 use crate::report::markdown::{self, Links};
 
@@ -58,11 +58,11 @@ impl Reviewer<'_> {
         let threads = self.api.own_threads(number)?;
         let dismissed: FxHashSet<String> = dismissed(&threads).collect();
         let all = std::mem::take(&mut delivery.standing);
-        let (total, keys) = (all.len(), keys(&all));
+        let (total, keys) = (all.len(), thread_keys(&all, &threads));
         let (keys, standing): (Vec<_>, Vec<_>) =
             keys.into_iter().zip(all).filter(|(key, _)| !dismissed.contains(key)).unzip();
         (delivery.dismissed, delivery.standing) = (total - standing.len(), standing);
-        if self.comments == Comments::None || matches!(self.job.audience, Audience::Queued(_)) {
+        if matches!(self.job.audience, Audience::Queued(_)) {
             return Ok(());
         }
         self.post(number, keys, &threads, delivery)
@@ -97,9 +97,11 @@ impl Reviewer<'_> {
 
         let summarised: Vec<&Finding> = plan.summarised.iter().map(|&finding| &findings[finding]).collect();
         let text = |links: &Links| markdown::summary_comment(&summarised, findings.len(), links, MOST_COMMENT_BYTES);
-        let wanted = (!summarised.is_empty()).then(|| (digest(&text(&Links::none())), text(&self.links())));
+        let is_wanted = self.comments != Comments::None;
+        let wanted =
+            (is_wanted && !summarised.is_empty()).then(|| (digest(&text(&Links::none())), text(&self.links())));
         plan_summary(wanted, &comments).iter().try_for_each(|write| executor.write(write))?;
-        delivery.is_commented = true;
+        delivery.is_commented = is_wanted;
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! Event → the commits to compare, and the pull request to tell.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::Api;
 use super::event::{Event, Pull, Push, WorkflowRun};
@@ -119,21 +119,18 @@ impl Resolver<'_> {
         if after.is_zero() {
             return Ok(Target::Nothing("the branch was deleted"));
         }
-        let pulls = self.api.open_pulls_from(&self.api.environment.owner, branch).unwrap_or_else(|failure| {
-            self.progress.note(&format!("cannot tell whether this branch has a pull request: {failure}"));
-            Vec::new()
-        });
+        let pulls = self.open_pulls_from(&self.api.environment.owner, branch);
         let default_branch = &push.repository.default_branch;
         // Whatever is proposed from the default branch, what is pushed to it has landed.
-        if let Some(pull) = pulls.into_iter().find(|_| branch != default_branch) {
-            // GitHub moves a pull request's head a moment after the push.
-            let pull = if pull.head.sha == *before {
+        if let Some(mut pull) = pulls.into_iter().filter(|_| branch != default_branch).min_by_key(|pull| pull.draft) {
+            // GitHub moves a pull request's head a moment after the push. Until then, this is a plain push.
+            if pull.head.sha == *before {
                 self.api.pause();
-                self.api.pull(pull.number).unwrap_or(pull)
-            } else {
-                pull
-            };
-            return self.pull(&pull, after, false);
+                pull = self.api.pull(pull.number).unwrap_or(pull);
+            }
+            if pull.head.sha != *before {
+                return self.pull(&pull, after, false);
+            }
         }
 
         let follows_on = !before.is_zero() && !forced;
@@ -152,13 +149,20 @@ impl Resolver<'_> {
 
     /// The run's own list of pull requests is empty for forks, and its artifacts are a stranger's.
     fn workflow_run(&self, run: &WorkflowRun) -> Result<Target> {
-        const NO_PULL: Target = Target::Nothing("no open pull request has this run's commit as its head");
+        const NO_PULL: Target = Target::Nothing("no open pull request was found whose head is this run's commit");
         let (Some(repository), Some(branch)) = (&run.head_repository, &run.head_branch) else { return Ok(NO_PULL) };
         let owner = repository.full_name.split('/').next().unwrap_or_default();
-        let pulls = self.api.open_pulls_from(owner, branch).context("cannot find this run's pull request")?;
+        let pulls = self.open_pulls_from(owner, branch);
         let pull =
             pulls.iter().find(|pull| pull.head.sha == run.head_sha && pull.head.repo.as_ref() == Some(repository));
         pull.map_or(Ok(NO_PULL), |pull| self.pull(pull, &run.head_sha, true))
+    }
+
+    fn open_pulls_from(&self, owner: &str, branch: &str) -> Vec<Pull> {
+        self.api.open_pulls_from(owner, branch).unwrap_or_else(|failure| {
+            self.progress.note(&format!("cannot tell whether this branch has a pull request: {failure}"));
+            Vec::new()
+        })
     }
 
     /// The merge base of `branch` and `head`, and the tip of `branch`. Asking GitHub saves fetching the history.

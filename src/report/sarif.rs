@@ -54,12 +54,16 @@ fn result((finding, key): (&Finding, String)) -> Value {
             format!("[{}](1)", literal(&site.qualified_name()))
         }
     };
+    let mut written = place(&finding.location, finding.line, finding.line);
+    let line = finding.copy.text.lines().nth(finding.line.saturating_sub(*finding.location.lines.start()) as usize);
+    written["region"]["startColumn"] = 1.into();
+    written["region"]["endColumn"] = (line.unwrap_or_default().chars().count() + 1).into();
     json!({
         "ruleId": finding.rule.name(),
         "level": "warning",
         "message": {"text": format!("{}: {}.", finding.sentence(name), finding.remedy_naming(name))},
         // One line that the change wrote: a pull request shows an alert only if all of it is in the diff.
-        "locations": [{"physicalLocation": place(&finding.location, finding.line, finding.line)}],
+        "locations": [{"physicalLocation": written}],
         "relatedLocations": related.collect::<Vec<_>>(),
         // The upload computes `primaryLocationLineHash` itself, and warns of any other value.
         "partialFingerprints": {"clonebot/v1": key},

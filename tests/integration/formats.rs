@@ -1,4 +1,5 @@
 //! Formats for other CI systems.
+#![cfg(unix)]
 
 use serde_json::{Value, json};
 
@@ -7,16 +8,12 @@ use crate::repo::{Repo, Run};
 
 fn scan(format: &str) -> Run {
     let repo = Repo::with(&[TOTAL]);
-    repo.class(
-        "src/a, b:c/B.java".replace(':', if cfg!(windows) { "" } else { ":" }).as_str(),
-        &[&format!("@Override\n{TOTAL_RENAMED}")],
-    );
+    repo.class("src/a, b:c/B.java", &[&format!("@Override\n{TOTAL_RENAMED}")]);
     repo.write("src/Image.java", "\0").run(&["scan", "--format", format])
 }
 
 const MESSAGE: &str = "B.amount is a renamed copy of A.total (src/A.java:4): call A.total instead.";
 
-#[cfg(unix)]
 #[test]
 fn github_annotations_escape_their_properties() {
     assert_eq!(
@@ -25,7 +22,6 @@ fn github_annotations_escape_their_properties() {
     );
 }
 
-#[cfg(unix)]
 #[test]
 fn gitlab_gets_one_array_of_issues() {
     let location = json!({"path": "src/a, b:c/B.java", "lines": {"begin": 5, "end": 18}});
@@ -33,16 +29,16 @@ fn gitlab_gets_one_array_of_issues() {
     assert_eq!(scan("gitlab").json(), json!([issue]));
 }
 
-#[cfg(unix)]
 #[test]
 fn sarif_points_at_one_line_and_links_the_original() {
     let run = &scan("sarif").json()["runs"][0];
     let place = |uri: &str, first: u32, last: u32| json!({"artifactLocation": {"uri": uri}, "region": {"startLine": first, "endLine": last}});
+    let region = json!({"startLine": 5, "endLine": 5, "startColumn": 1, "endColumn": 72});
     let result = json!({
         "ruleId": "clone",
         "level": "warning",
         "message": {"text": "B.amount is a renamed copy of [A.total](1): call [A.total](1) instead."},
-        "locations": [{"physicalLocation": place("src/a%2C%20b%3Ac/B.java", 5, 5)}],
+        "locations": [{"physicalLocation": {"artifactLocation": {"uri": "src/a%2C%20b%3Ac/B.java"}, "region": region}}],
         "relatedLocations": [{"id": 1, "physicalLocation": place("src/A.java", 4, 17), "message": {"text": "A.total"}}],
         "partialFingerprints": {"clonebot/v1": "79f260e6aa25a8a9"},
     });

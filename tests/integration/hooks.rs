@@ -154,9 +154,19 @@ fn the_framework_gets_the_staged_change_the_range_or_all_files() {
     assert!(range.stdout.contains(WARNING) && !range.stdout.contains("settings"));
     repo.class("src/D.java", &[RETRY]).git(&["add", "--all"]);
     assert_eq!(framework(&[]).code, 0);
+    assert_eq!(
+        framework(&[("PRE_COMMIT_REMOTE_NAME", "origin"), ("PRE_COMMIT_LOCAL_BRANCH", "HEAD~2")]).code,
+        0,
+        "a first push"
+    );
+    repo.commit();
+    assert_eq!(framework(&[("GIT_INDEX_FILE", ".git/index")]).code, 0, "a commit that changes only a file's mode");
 }
 
 #[test]
-fn both_scripts_are_one() {
-    assert_eq!(include_str!("../../hooks/pre-commit"), include_str!("../../hooks/pre-push"));
+fn the_scripts_differ_only_in_the_hook_that_they_name() {
+    assert_eq!(
+        include_str!("../../hooks/pre-commit").replace("pre-commit", "pre-push"),
+        include_str!("../../hooks/pre-push")
+    );
 }

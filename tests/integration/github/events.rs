@@ -143,6 +143,17 @@ fn a_push_to_a_branch_with_an_open_pull_request_reviews_all_of_that() {
 }
 
 #[test]
+fn a_push_that_its_pull_request_has_not_caught_up_with_gets_annotations() {
+    let pull = Pull::with_copy();
+    let (before, after) = (pull.sha("topic~"), pull.sha("topic"));
+    pull.origin.git(&["branch", "pushed"]);
+    pull.origin.git(&["reset", "--hard", &before]);
+    let event =
+        json!({"ref": "refs/heads/topic", "before": before, "after": after, "repository": {"default_branch": "main"}});
+    assert_eq!(pull.run("push", &event, &after, &[]).annotations().len(), 1);
+}
+
+#[test]
 fn any_other_push_gets_annotations_for_its_own_commits() {
     let pull = without_pull_request();
     pull.origin.class("src/B.java", &[TOTAL_RENAMED]).commit();
@@ -265,10 +276,7 @@ fn real_payloads_parse() {
         for payload in items(&examples).iter().filter(|it| it["name"] == name).flat_map(|it| items(&it["examples"])) {
             // Their commits are not in this repository, so a run may fail later on.
             let said = pull.finish(&mut pull.command(name, payload)).run.stderr;
-            assert!(
-                ["nothing to do", "cannot fetch", "cannot find this run"].iter().any(|phrase| said.contains(phrase)),
-                "{name}: {said}"
-            );
+            assert!(["nothing to do", "cannot fetch"].iter().any(|phrase| said.contains(phrase)), "{name}: {said}");
             parsed += 1;
         }
     }

@@ -207,3 +207,20 @@ fn writes_are_a_second_apart() {
     let times: Vec<_> = pull.fake.state().writes().map(|request| request.time).collect();
     assert!((times[1] - times[0]).as_secs() >= 1);
 }
+
+#[test]
+fn a_group_keeps_its_thread_when_a_new_copy_comes_to_lead_it() {
+    let pull = reviewed();
+    pull.origin.class("lib/Another.java", &[TOTAL]).commit();
+    pull.review(&[]);
+    assert_eq!(pull.writes(), ["PATCH /pulls/comments/"]);
+    assert!(pull.first_comment().contains("`Another.total`") && pull.first_comment().contains("`B.amount`"));
+}
+
+#[test]
+fn with_comments_switched_off_old_ones_are_still_cleared_away() {
+    let pull = reviewed();
+    pull.origin.class("src/B.java", &[RETRY]).commit();
+    assert_eq!(pull.review(&["--comments=none"]).annotations().len(), 1);
+    assert_eq!(pull.writes(), ["DELETE /pulls/comments/"]);
+}
