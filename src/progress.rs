@@ -2,9 +2,9 @@
 
 pub trait Progress: Sync {
     /// Opens a stage of `steps` steps, which ends any stage before it.
-    fn start(&self, stage: &'static str, steps: usize);
-    fn step(&self);
-    fn finish(&self);
+    fn start(&self, _stage: &'static str, _steps: usize) {}
+    fn step(&self) {}
+    fn finish(&self) {}
     fn note(&self, message: &str);
 }
 
@@ -12,9 +12,6 @@ pub trait Progress: Sync {
 pub struct NotesOnly<'a>(pub &'a dyn Progress);
 
 impl Progress for NotesOnly<'_> {
-    fn start(&self, _: &'static str, _: usize) {}
-    fn step(&self) {}
-    fn finish(&self) {}
     fn note(&self, message: &str) {
         self.0.note(message);
     }

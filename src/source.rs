@@ -6,6 +6,7 @@ use std::path::Path;
 use crate::syntax::JavaFile;
 
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
+const STRAY_NULS: usize = 4;
 
 /// Why a file is not read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, serde::Serialize, serde::Deserialize)]
@@ -29,8 +30,8 @@ pub fn parse(bytes: &[u8]) -> Source {
         return Err(Skip::TooLarge);
     }
     let text = decode(bytes);
-    // As for git, a NUL near the start makes a file binary.
-    if memchr::memchr(0, &text.as_bytes()[..text.len().min(8000)]).is_some() {
+    // A few NULs, as in a character literal, do not make a file binary.
+    if memchr::memchr_iter(0, text.as_bytes()).nth(STRAY_NULS).is_some() {
         return Err(Skip::Binary);
     }
     if text.starts_with("version https://git-lfs.") {

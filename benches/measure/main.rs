@@ -1,8 +1,9 @@
-//! The measurements behind `docs/measurements.md`, each of the release binary as a whole process.
+//! The measurements behind `docs/measurements.md`. All but `network` run the release binary.
 //! Run one with `cargo bench --bench measure -- COMMAND …`.
 
 mod javac;
 mod mutated;
+mod network;
 mod planted;
 mod planting;
 mod repository;
@@ -29,6 +30,8 @@ enum Command {
     Planted(planted::Arguments),
     /// Plant mutated copies of real methods, and count those that a scan reports
     Mutated(mutated::Arguments),
+    /// Time the network alone
+    Network(network::Arguments),
     /// Time scans beside jscpd
     Speed(speed::Arguments),
 }
@@ -38,6 +41,7 @@ fn main() -> Result<()> {
         Command::Javac(arguments) => javac::run(&arguments),
         Command::Planted(arguments) => planted::run(&arguments),
         Command::Mutated(arguments) => mutated::run(&arguments),
+        Command::Network(arguments) => network::run(&arguments),
         Command::Speed(arguments) => speed::run(&arguments),
     }
 }

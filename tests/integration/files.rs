@@ -12,7 +12,8 @@ fn encodings_and_line_ends_give_the_same_finding_on_the_same_lines() {
     let expected = scan(clean.as_bytes());
     assert_eq!(expected["findings"][0]["location"]["start_line"], 6);
     let marked = format!("\u{FEFF}{clean}");
-    let twins: [Vec<u8>; 7] = [
+    let twins: [Vec<u8>; 8] = [
+        clean.replace("für", "\0").into(),
         clean.replace('\n', "\r\n").into(),
         clean.replace('\n', "\r").into(),
         clean.replace("    ", "\t\x0C").into(),
@@ -30,7 +31,7 @@ fn encodings_and_line_ends_give_the_same_finding_on_the_same_lines() {
 fn a_file_that_is_not_read_is_listed_in_every_scan() {
     let repo = Repo::with(&[TOTAL]);
     repo.write("src/Huge.java", " ".repeat((16 << 20) + 1))
-        .write("src/Image.java", b"\x89PNG\0\0")
+        .write("src/Image.java", [0; 64])
         .class("src/B.java", &[TOTAL]);
     repo.write("src/Pointer.java", "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n");
     let skipped = json!([

@@ -9,7 +9,7 @@ use crate::repo::{Repo, Run};
 fn scan(format: &str) -> Run {
     let repo = Repo::with(&[TOTAL]);
     repo.class("src/a, b:c/B.java", &[&format!("@Override\n{TOTAL_RENAMED}")]);
-    repo.write("src/Image.java", "\0").run(&["scan", "--format", format])
+    repo.write("src/Image.java", [0; 64]).run(&["scan", "--format", format])
 }
 
 const MESSAGE: &str = "B.amount is a renamed copy of A.total (src/A.java:4): call A.total instead.";

@@ -69,7 +69,7 @@ fn no_mention_link_fence_or_workflow_command_comes_from_the_repository() {
     let path = format!("src/{}\n::error::evil,a%0A/`B) @evil.java", hostile.replace('/', ""));
     for arguments in [&["--comments=inline"][..], &["--comments=summary"], &["--comments=none"], &["--dry-run"]] {
         let pull = Pull::new();
-        pull.origin.write(&path, class("B", &[&copy])).write("src/@evil\n::error::.java", "\0").commit();
+        pull.origin.write(&path, class("B", &[&copy])).write("src/@evil\n::error::.java", [0; 64]).commit();
         let step = pull.review(arguments);
         step.assert_outputs("findings", 1);
 
