@@ -19,6 +19,7 @@ use fixedbitset::FixedBitSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use entry::Site;
+pub use layout::FORMAT;
 pub use search::{Candidate, Lookup};
 pub use store::{Store, Trust};
 pub use update::Reader;

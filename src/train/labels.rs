@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
@@ -21,7 +21,8 @@ pub struct Labelled {
 struct Row {
     a: String,
     b: String,
-    label: u8,
+    /// A spreadsheet may save 1 as 1.0.
+    label: f32,
 }
 
 /// A method is found by its file and name, and among namesakes by the nearest line, so that the
@@ -44,15 +45,24 @@ pub fn read(path: &Path, corpus: &Corpus, progress: &dyn Progress) -> Result<Vec
 
     let parse = || -> Result<Vec<Option<Labelled>>> {
         let text = source::decode(&std::fs::read(path)?);
-        let mut table = csv::ReaderBuilder::new().delimiter(b'\t').trim(csv::Trim::All).from_reader(text.as_bytes());
-        let labelled = |row: csv::Result<Row>| {
-            let Row { a, b, label } = row?;
-            anyhow::ensure!(label <= 1, "the label of `{a}` is {label}, not 0 or 1");
-            Ok(find(&a)?.zip(find(&b)?).map(|(a, b)| Labelled { methods: [a, b], is_clone: label == 1 }))
-        };
-        table.deserialize().map(labelled).collect()
+        let mut table =
+            csv::ReaderBuilder::new().delimiter(b'\t').trim(csv::Trim::All).flexible(true).from_reader(text.as_bytes());
+        let columns: csv::StringRecord = table.headers()?.iter().map(str::to_lowercase).collect();
+        let mut rows = Vec::new();
+        for record in table.records() {
+            let record = record?;
+            if !record.iter().all(str::is_empty) {
+                let Row { a, b, label } = record.deserialize(Some(&columns))?;
+                ensure!(label == 0.0 || label == 1.0, "the label of `{a}` is {label}");
+                rows.push(find(&a)?.zip(find(&b)?).map(|(a, b)| Labelled { methods: [a, b], is_clone: label == 1.0 }));
+            }
+        }
+        ensure!(!rows.is_empty(), "it has no pairs");
+        Ok(rows)
     };
-    let rows = parse().with_context(|| format!("cannot read the labels in {}", path.display()))?;
+    let rows = parse().with_context(|| {
+        format!("cannot read {} as tab-separated columns `a`, `b` and `label` (1 or 0)", path.display())
+    })?;
     let missing = rows.iter().filter(|row| row.is_none()).count();
     if missing > 0 {
         progress.note(&format!("{missing} of {} labelled pairs name a method that is absent or ignored", rows.len()));

@@ -138,3 +138,17 @@ fn scans_may_run_at_once() {
         assert!(!String::from_utf8_lossy(&output.stderr).contains("note"));
     }
 }
+
+/// An index that an earlier build stored must not pass for this one's.
+#[test]
+fn what_is_stored_changes_only_together_with_the_format_number() {
+    let repo = Repo::with(&ALL);
+    repo.run(&["index"]);
+    let names = index_files(&repo).into_iter().map(|file| file.file_name().unwrap().to_string_lossy().into_owned());
+    let segment = names.filter_map(|name| Some(name.strip_suffix(".clonebot-segment")?.to_owned())).next().unwrap();
+    assert_eq!(
+        (clonebot::index::FORMAT, segment.as_str()),
+        (1, "1a2503b3198ba470"),
+        "raise FORMAT, and then change both here"
+    );
+}

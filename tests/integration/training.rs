@@ -42,15 +42,16 @@ fn labels_are_found_by_reference_and_a_bad_one_is_named() {
     let folder = with_projects();
     let train = |rows: &str| {
         folder
-            .write("labels.tsv", format!("a\tb\tlabel\n{rows}"))
+            .write("labels.tsv", format!("\u{FEFF}A\tB\tLabel\r\n \r\n{rows}\t\t\n"))
             .run(&[&TRAIN[..], &["--epochs=1", "--labels=labels.tsv"]].concat())
     };
-    let training = train("p4/C4.java:4:job4x0\tp4/C9.java:99:job9x1\t0\np4/Gone.java:1:f\tp4/C9.java:4:job9x0\t1\n");
+    let training = train("p4/C4.java:4:job4x0\tp4/C9.java:99:job9x1\t0.0\np4/Gone.java:1:f\tp4/C9.java:4:job9x0\t1\n");
     assert!(
         training.stdout.contains("labelled") && training.stderr.contains("1 of 2 labelled pairs"),
         "{}",
         training.stderr
     );
+    train("").assert_fails_with(&["labels.tsv", "no pairs"]);
     train("C4.job4x0\tp4/C9.java:4:job9x0\t1\n").assert_fails_with(&["labels.tsv", "`C4.job4x0`"]);
 }
 
