@@ -35,10 +35,10 @@ impl Listing {
             .filter(|(path, _)| is_java(path));
         let read =
             java.map(|(path, content)| Ok((path, files.parse(path, content)?.map(|file| list(path, &file, &scope)))));
-        let left_out = workspace.left_out(&scope)?;
+        let marked = workspace.marks()?;
         let mut listing = Self::default();
         for (path, methods) in read.collect::<Result<Vec<_>>>()? {
-            match (methods, left_out(path)) {
+            match (methods, scope.left_out(path).or_else(|| marked(path))) {
                 (Ok(methods), None) => listing.methods.extend(methods),
                 (Ok(methods), Some(why)) => {
                     listing.methods.extend(

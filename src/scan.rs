@@ -164,16 +164,20 @@ impl<'a> Scanner<'a> {
         model: &Model,
         find: impl Fn(&Detector) -> Result<Vec<Finding>>,
     ) -> Result<Outcome> {
-        let left_out = self.workspace.left_out(&self.scope)?;
-        let checks_file = &|path: &BStr| left_out(path).is_none();
+        let marked = self.workspace.marks()?;
+        // The index holds only what is in scope, so marks are all that is left to ask about its files.
+        let checks_file = &|path: &BStr| marked(path).is_none();
         self.with_index(head, Storing::Optional, |index, Reader { files, scope, progress }| {
             let skipped = index.skipped()?;
             let mut coverage = Coverage::default();
             for (path, content) in about.iter().filter_map(|file| Some((file.path.as_bstr(), file.new?))) {
                 let was_read = || skipped.binary_search_by(|(skipped, _)| skipped.as_bstr().cmp(path)).is_err();
-                match left_out(path).or(index.is_generated(path, content)?.then_some(LeftOut::Generated)) {
+                match scope.left_out(path).or_else(|| marked(path)) {
                     Some(reason) => *coverage.left_out.entry(reason).or_default() += 1,
                     None if !is_source(path) => {}
+                    None if index.is_generated(path, content)? => {
+                        *coverage.left_out.entry(LeftOut::Generated).or_default() += 1
+                    }
                     None if was_read() => coverage.checked += 1,
                     None => coverage.unreadable += 1,
                 }

@@ -9,7 +9,7 @@ use crate::config::{self, Config};
 use crate::folder::{Folder, slashed};
 use crate::git::{Commit, Repository};
 use crate::model::Model;
-use crate::scope::{LeftOut, Scope, is_java, is_source};
+use crate::scope::{LeftOut, is_java, is_source};
 use crate::snapshot::{FileChange, Files, ObjectId, Snapshot, Trees, compose};
 use crate::source;
 
@@ -114,14 +114,14 @@ impl Workspace {
         Ok(files)
     }
 
-    /// Why a file is left out, by `scope` or by what `.gitattributes` tells GitHub of it.
-    pub fn left_out<'a>(&'a self, scope: &'a Scope) -> Result<impl Fn(&BStr) -> Option<LeftOut> + Sync> {
+    /// Why a Java file is left out, going by what `.gitattributes` tells GitHub of it.
+    pub fn marks(&self) -> Result<impl Fn(&BStr) -> Option<LeftOut> + Sync> {
         let names = ["linguist-generated", "linguist-vendored"];
         let attributes =
             self.repository.as_ref().map(|repository| repository.attributes(&names, self.settings)).transpose()?;
         Ok(move |path: &BStr| {
-            let marked = || Some([LeftOut::Generated, LeftOut::Vendored][attributes.as_ref()?.first_set(path)?]);
-            scope.left_out(path).or_else(|| is_java(path).then(marked)?)
+            let attributes = attributes.as_ref().filter(|_| is_java(path))?;
+            Some([LeftOut::Generated, LeftOut::Vendored][attributes.first_set(path)?])
         })
     }
 

@@ -14,8 +14,7 @@ pub(super) fn distance(copy: &Site, original: &Site) -> (bool, bool) {
 
 pub(super) fn advise(copy: &Site, original: &Site, comparison: &Comparison) -> Advice {
     // In two classes, one name may stand for two things.
-    let same_class = copy.path == original.path && copy.class == original.class;
-    match comparison.interchangeable && (same_class || comparison.self_contained) {
+    match comparison.interchangeable && (in_one_class(copy, original) || comparison.self_contained) {
         true if can_call(copy, original) => Advice::CallOriginal,
         true => Advice::Share,
         false => Advice::Extract,
@@ -24,15 +23,18 @@ pub(super) fn advise(copy: &Site, original: &Site, comparison: &Comparison) -> A
 
 /// Errs towards no: nothing here knows which modules depend on which, or who has an instance of what.
 fn can_call(copy: &Site, original: &Site) -> bool {
-    let same_file = copy.path == original.path;
     let visible = match original.access.visibility {
         Visibility::Public => module(copy) == module(original),
         Visibility::Package => folder(copy) == folder(original),
-        Visibility::Private => same_file,
+        Visibility::Private => copy.path == original.path,
         Visibility::None => false,
     };
-    let has_instance = same_file && copy.class == original.class && !copy.access.is_static;
+    let has_instance = in_one_class(copy, original) && !copy.access.is_static;
     visible && (original.access.is_static || has_instance)
+}
+
+fn in_one_class(a: &Site, b: &Site) -> bool {
+    a.path == b.path && a.class == b.class
 }
 
 /// Maven and Gradle keep a module's code in its `src`.

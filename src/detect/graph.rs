@@ -23,8 +23,8 @@ pub fn candidates(
 ) -> Result<(Vec<CodeId>, Sketch), Damaged> {
     let Lookup { candidates, frequencies } = index.look_up(code, LEAST_OVERLAP)?;
     let admitted = candidates
-        .iter()
-        .filter_map(|other| index.stands_in(other.code, &wanted).map(|is_in| is_in.then_some(other.code)).transpose());
+        .into_iter()
+        .filter_map(|other| index.stands_in(other, &wanted).map(|is_in| is_in.then_some(other)).transpose());
     Ok((admitted.take(CANDIDATES).collect::<Result<_, _>>()?, Sketch::new(code, frequencies)))
 }
 

@@ -119,21 +119,9 @@ impl Resolver<'_> {
         if after.is_zero() {
             return Ok(Target::Nothing("the branch was deleted"));
         }
-        let pulls = self.open_pulls_from(&self.api.environment.owner, branch);
         let default_branch = &push.repository.default_branch;
-        // Whatever is proposed from the default branch, what is pushed to it has landed.
-        if let Some(mut pull) = pulls.into_iter().filter(|_| branch != default_branch).min_by_key(|pull| pull.draft) {
-            // GitHub moves a pull request's head a moment after the push. Until then, this is a plain push.
-            if pull.head.sha == *before {
-                self.api.pause();
-                pull = self.api.pull(pull.number).unwrap_or(pull);
-            }
-            if pull.head.sha != *before {
-                return self.pull(&pull, after, false);
-            }
-        }
-
         let follows_on = !before.is_zero() && !forced;
+        // Whatever is proposed from the default branch, what is pushed to it has landed.
         if branch == default_branch {
             // What a forced push replaced may be gone for good; then only the new commit's own change can be told.
             let base = match before.is_zero() {
@@ -142,6 +130,18 @@ impl Resolver<'_> {
                 false => self.remote.first_parent(after)?,
             };
             return Ok(Job::unreviewed(base, None, after, Audience::Log));
+        }
+
+        let pulls = self.open_pulls_from(&self.api.environment.owner, branch);
+        if let Some(mut pull) = pulls.into_iter().min_by_key(|pull| pull.draft) {
+            // GitHub moves a pull request's head a moment after the push. Until then, this is a plain push.
+            if pull.head.sha == *before {
+                self.api.pause();
+                pull = self.api.pull(pull.number).unwrap_or(pull);
+            }
+            if pull.head.sha != *before {
+                return self.pull(&pull, after, false);
+            }
         }
         let (fork_point, tip) = self.fork_point(default_branch, after)?;
         Ok(Job::unreviewed(if follows_on { Some(before.clone()) } else { fork_point }, Some(tip), after, Audience::Log))

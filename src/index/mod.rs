@@ -20,13 +20,14 @@ use xxhash_rust::xxh3::xxh3_64;
 
 pub use entry::Site;
 pub use layout::FORMAT;
-pub use search::{Candidate, Lookup};
+pub use search::Lookup;
 pub use store::{Store, Trust};
 pub use update::Reader;
 
 use crate::snapshot::Content;
 use crate::source::Skip;
 use crate::syntax::Code;
+use layout::PlaceRecord;
 use segment::{Found, Segment};
 
 /// The stored index cannot be trusted. It is a cache, so the remedy is to build it again.
@@ -63,6 +64,13 @@ struct Part {
     live: FixedBitSet,
 }
 
+impl Part {
+    fn live_places(&self, id: CodeId) -> Result<impl Iterator<Item = &PlaceRecord>, Damaged> {
+        let places = self.segment.find_code(id)?.map(|code| self.segment.places(code)).transpose()?;
+        Ok(places.into_iter().flatten().filter(|place| self.live.contains(place.file())))
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Statistics {
     pub files: usize,
@@ -84,10 +92,9 @@ impl Index {
     /// Every method with this code, by path and position.
     pub fn sites(&self, id: CodeId) -> Result<Vec<Site>, Damaged> {
         let mut sites = Vec::new();
-        for Part { segment, live } in &self.parts {
-            let Some(code) = segment.find_code(id)? else { continue };
-            for place in segment.places(code)?.iter().filter(|place| live.contains(place.file())) {
-                sites.push(segment.site(place.method())?);
+        for part in &self.parts {
+            for place in part.live_places(id)? {
+                sites.push(part.segment.site(place.method())?);
             }
         }
         sites.sort_by(|a, b| a.position().cmp(&b.position()));
@@ -96,9 +103,8 @@ impl Index {
 
     /// Whether some method with this code stands in a file that is `wanted`.
     pub fn stands_in(&self, id: CodeId, wanted: impl Fn(&BStr) -> bool) -> Result<bool, Damaged> {
-        for Part { segment, live } in &self.parts {
-            let Some(code) = segment.find_code(id)? else { continue };
-            for place in segment.places(code)?.iter().filter(|place| live.contains(place.file())) {
+        for part @ Part { segment, .. } in &self.parts {
+            for place in part.live_places(id)? {
                 if wanted(segment.path(segment.file(place.file())?)?) {
                     return Ok(true);
                 }

@@ -12,15 +12,14 @@ const SAMPLE: usize = 48;
 
 pub struct Lookup {
     /// Best first. Code identical to the query is not among them.
-    pub candidates: Vec<Candidate>,
+    pub candidates: Vec<CodeId>,
     pub frequencies: Frequencies,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Candidate {
-    pub code: CodeId,
+struct Candidate {
+    code: CodeId,
     /// The shared features' weight as a share of all features: it ranks, and judges nothing.
-    pub overlap: f32,
+    overlap: f32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,7 +57,7 @@ impl Index {
             .filter(|candidate| candidate.overlap >= least)
             .collect();
         candidates.sort_unstable_by(|a, b| b.overlap.total_cmp(&a.overlap).then(a.code.cmp(&b.code)));
-        Ok(Lookup { candidates, frequencies })
+        Ok(Lookup { candidates: candidates.into_iter().map(|candidate| candidate.code).collect(), frequencies })
     }
 
     /// Calls `visit` for each feature of `query`, with a sample of the other code that has it.

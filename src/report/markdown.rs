@@ -75,12 +75,8 @@ pub fn comment(finding: &Finding, links: &Links) -> String {
 
 /// For those of a pull request's `total` findings that have no comment on their lines.
 pub fn summary_comment(findings: &[&Finding], total: usize, links: &Links, most_bytes: usize) -> String {
-    let more = if findings.len() < total { " more" } else { "" };
-    let heading = format!(
-        "**clonebot** found duplicated code in {}{more} {}.",
-        findings.len(),
-        if findings.len() == 1 { "place" } else { "places" }
-    );
+    let noun = if findings.len() < total { "more place" } else { "place" };
+    let heading = format!("**clonebot** found duplicated code in {}.", counted(findings.len(), noun));
     let footer = format!("Call the original, or extract what they share. If a copy is on purpose, {HOW_TO_IGNORE}.");
     format!(
         "{heading}\n\n{}\n{footer}",
