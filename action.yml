@@ -20,6 +20,9 @@ inputs:
   cache:
     description: Whether to keep the index, and a binary built from source, in the Actions cache.
     default: "true"
+  device:
+    description: cpu, auto or gpu. The last two take the larger build that has GPU support.
+    default: cpu
   working-directory:
     description: The checkout.
     default: "."
@@ -47,6 +50,7 @@ runs:
       env:
         RELEASES_URL: ${{ inputs.releases-url }}
         ACTION_REPOSITORY: ${{ github.action_repository }}
+        DEVICE: ${{ inputs.device }}
       run: bash "$GITHUB_ACTION_PATH/action/download.sh"
 
     - id: built
@@ -60,6 +64,8 @@ runs:
     - name: Build clonebot
       if: steps.download.outputs.found != 'true' && steps.built.outputs.cache-hit != 'true'
       shell: bash
+      env:
+        FEATURES: ${{ steps.download.outputs.features }}
       run: bash "$GITHUB_ACTION_PATH/action/build.sh"
 
     - name: Save the binary
@@ -88,6 +94,7 @@ runs:
         COMMENTS: ${{ inputs.comments }}
         FAIL_ON_FINDINGS: ${{ inputs.fail-on-findings }}
         DRY_RUN: ${{ inputs.dry-run }}
+        DEVICE: ${{ inputs.device }}
       run: bash "$GITHUB_ACTION_PATH/action/scan.sh"
 
     # Privileged runs may not save, and what they read of a stranger's code should not outlive them.

@@ -8,5 +8,5 @@ if ! command -v cargo >/dev/null; then
   echo "::error title=clonebot::No release fits this runner, and it has no Rust to build one: install Rust in an earlier step."
   exit 1
 fi
-cargo install --locked --force --no-track --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/clonebot" \
+cargo install --locked --force --no-track --features "$FEATURES" --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/clonebot" \
   --target-dir "${CARGO_TARGET_DIR:-$RUNNER_TEMP/clonebot/target}"

@@ -9,9 +9,18 @@ sha256() {
 }
 
 version=$(sed -n 's/^version = "\([^"]*\)".*/\1/p' Cargo.toml | head -n 1)
+case ${DEVICE:-cpu} in
+  cpu) features='' libc=musl ;;
+  # A static binary cannot load a graphics driver.
+  auto | gpu) features=gpu libc=gnu ;;
+  *)
+    echo "::error title=clonebot::The input device must be cpu, auto or gpu."
+    exit 2
+    ;;
+esac
 case $RUNNER_OS-$RUNNER_ARCH in
-  Linux-X64) target=x86_64-unknown-linux-musl ;;
-  Linux-ARM64) target=aarch64-unknown-linux-musl ;;
+  Linux-X64) target=x86_64-unknown-linux-$libc ;;
+  Linux-ARM64) target=aarch64-unknown-linux-$libc ;;
   macOS-X64) target=x86_64-apple-darwin ;;
   macOS-ARM64) target=aarch64-apple-darwin ;;
   Windows-X64) target=x86_64-pc-windows-msvc ;;
@@ -24,7 +33,7 @@ if [[ -z $releases && -n $ACTION_REPOSITORY && $GITHUB_SERVER_URL == https://git
 fi
 
 download() {
-  local archive=$RUNNER_TEMP/clonebot/release.tar.gz url=${releases%/}/v$version/clonebot-$target.tar.gz expected
+  local archive=$RUNNER_TEMP/clonebot/release.tar.gz url=${releases%/}/v$version/clonebot-${features:+$features-}$target.tar.gz expected
   local curl=(curl --fail --silent --location --connect-timeout 20 --max-time 300 --retry 2)
   [[ -n $releases && -n $target ]] || return
   "${curl[@]}" --output "$archive" "$url" && expected=$("${curl[@]}" "$url.sha256") || return
@@ -37,9 +46,10 @@ download() {
 
 mkdir -p "$RUNNER_TEMP/clonebot/bin"
 if download; then found=true; else found=false; fi
-sources=$(find Cargo.toml Cargo.lock src hooks model/default.model -type f | LC_ALL=C sort | xargs cat | sha256)
+sources=$(find Cargo.toml Cargo.lock src hooks model/*.model -type f | LC_ALL=C sort | xargs cat | sha256)
 {
   echo "found=$found"
-  echo "build-key=clonebot-binary-$RUNNER_OS-$RUNNER_ARCH-${ImageOS:-any}-$sources"
+  echo "features=$features"
+  echo "build-key=clonebot-binary-${features:-cpu}-$RUNNER_OS-$RUNNER_ARCH-${ImageOS:-any}-$sources"
   echo "index-key=clonebot-index-$version-${sources:0:16}-"
 } >>"$GITHUB_OUTPUT"

@@ -2,7 +2,7 @@
 # Turns the action's inputs into arguments.
 set -euo pipefail
 
-arguments=(--index-dir "$RUNNER_TEMP/clonebot/index")
+arguments=(--index-dir "$RUNNER_TEMP/clonebot/index" "--device=${DEVICE:-cpu}")
 flag() {
   case $2 in
     true) arguments+=("--$1") ;;

@@ -32,6 +32,12 @@ jobs:
           - { os: macos-latest, target: x86_64-apple-darwin }
           - { os: macos-latest, target: aarch64-apple-darwin }
           - { os: windows-latest, target: x86_64-pc-windows-msvc, suffix: .exe }
+          # These load a graphics driver, and so link to the oldest C library that a runner has.
+          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu, features: gpu }
+          - { os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu, features: gpu }
+          - { os: macos-latest, target: x86_64-apple-darwin, features: gpu }
+          - { os: macos-latest, target: aarch64-apple-darwin, features: gpu }
+          - { os: windows-latest, target: x86_64-pc-windows-msvc, suffix: .exe, features: gpu }
     runs-on: ${{ matrix.os }}
     permissions:
       contents: write
@@ -40,24 +46,25 @@ jobs:
         shell: bash
     env:
       TARGET: ${{ matrix.target }}
+      FEATURES: ${{ matrix.features }}
+      ARCHIVE: clonebot-${{ matrix.features && 'gpu-' || '' }}${{ matrix.target }}.tar.gz
       BINARY: clonebot${{ matrix.suffix }}
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
-      - if: runner.os == 'Linux'
+      - if: endsWith(matrix.target, '-musl')
         run: |
           sudo apt-get update
           sudo apt-get install --yes musl-tools
           echo "CC_${TARGET//-/_}=musl-gcc" >>"$GITHUB_ENV"
       - run: |
           rustup target add "$TARGET"
-          cargo build --locked --release --target "$TARGET"
-          archive=clonebot-$TARGET.tar.gz
+          cargo build --locked --release --target "$TARGET" --features "$FEATURES"
           cp LICENSE "target/$TARGET/release"
-          tar -czf "$archive" -C "target/$TARGET/release" "$BINARY" LICENSE
-          openssl dgst -sha256 -r "$archive" >"$archive.sha256"
-      - run: gh release upload "$GITHUB_REF_NAME" "clonebot-$TARGET.tar.gz" "clonebot-$TARGET.tar.gz.sha256"
+          tar -czf "$ARCHIVE" -C "target/$TARGET/release" "$BINARY" LICENSE
+          openssl dgst -sha256 -r "$ARCHIVE" >"$ARCHIVE.sha256"
+      - run: gh release upload "$GITHUB_REF_NAME" "$ARCHIVE" "$ARCHIVE.sha256"
         env:
           GH_TOKEN: ${{ github.token }}
 

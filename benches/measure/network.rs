@@ -43,7 +43,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
     let (model, one_thread) = (Model::embedded()?, rayon::ThreadPoolBuilder::new().num_threads(1).build()?);
     let start = Instant::now();
-    let judged = one_thread.install(|| model.score(&pairs)).len();
+    let judged = one_thread.install(|| model.score(&pairs))?.len();
     println!("{judged} pairs, {:.0} a second", judged as f64 / start.elapsed().as_secs_f64());
     Ok(())
 }

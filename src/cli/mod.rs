@@ -1,8 +1,11 @@
 //! The command line: one file for each command, with arguments in and an exit code out.
 
+mod eval;
+mod experiment;
 mod github;
 mod hook;
 mod index;
+mod learning;
 mod methods;
 mod options;
 mod replay;
@@ -38,8 +41,12 @@ enum Command {
     Replay(replay::Arguments),
     /// List the methods that clonebot sees, and why any is ignored
     Methods(methods::Arguments),
-    /// Train a model on folders of Java source
+    /// Train a model on Java source, on labelled pairs, or on both
     Train(train::Arguments),
+    /// Measure a model on Java source or on labelled pairs
+    Eval(eval::Arguments),
+    /// Repeat the CNN paper's experiment on BigCloneBench, and show what its figures mean
+    Experiment(experiment::Arguments),
 }
 
 enum Status {
@@ -64,6 +71,8 @@ pub fn run() -> ExitCode {
         Command::Replay(arguments) => replay::run(arguments, &terminal),
         Command::Methods(arguments) => methods::run(arguments, &terminal),
         Command::Train(arguments) => train::run(arguments, &terminal),
+        Command::Eval(arguments) => eval::run(arguments, &terminal),
+        Command::Experiment(arguments) => experiment::run(arguments, &terminal),
     };
     let status = result.unwrap_or_else(|error| {
         terminal.error(&error);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 
-use crate::model::Model;
+use crate::model::{DeviceChoice, Model, Processor};
 use crate::workspace::Workspace;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -26,11 +26,26 @@ pub struct ModelOption {
     /// Judge with a model from `clonebot train`, not the built-in one
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
+    #[command(flatten)]
+    device: DeviceOption,
 }
 
 impl ModelOption {
     pub fn load(self, workspace: &Workspace) -> Result<Model> {
         let model = self.model.map_or_else(|| workspace.model(), |path| Model::load(&path))?;
-        Ok(model.with_sensitivity(workspace.config.sensitivity))
+        Ok(model.with_sensitivity(workspace.config.sensitivity).on(self.device.processor()?))
+    }
+}
+
+#[derive(Args, Default)]
+pub struct DeviceOption {
+    /// What runs the network
+    #[arg(long, value_enum, default_value_t)]
+    device: DeviceChoice,
+}
+
+impl DeviceOption {
+    pub fn processor(&self) -> Result<Processor> {
+        Processor::new(self.device)
     }
 }

@@ -5,44 +5,65 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
-use clap::builder::RangedU64ValueParser;
 
+use super::learning::{DataOptions, PaceOptions, PlotOption};
+use super::options::DeviceOption;
 use super::{Status, Terminal};
-use crate::report::{printable, training};
-use crate::train::{Recipe, train};
+use crate::model::Model;
+use crate::report::{plot, printable, training};
+use crate::train::{Architecture, Start, Trainer};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// One folder of Java source for each project; releases of a project go in one folder
-    #[arg(value_name = "DIR", required = true)]
-    projects: Vec<PathBuf>,
+    #[command(flatten)]
+    data: DataOptions,
     /// Where to write the model
     #[arg(long, short, value_name = "FILE", default_value = "clonebot.model")]
     output: PathBuf,
-    /// Pairs of those projects' methods that were judged by reading (see model/README.md)
-    #[arg(long, value_name = "FILE")]
-    labels: Option<PathBuf>,
-    /// The same seed and source give the same weights
-    #[arg(long, default_value_t = 1)]
-    seed: u64,
-    /// Passes over the pairs; more than a few learn the labelled ones by heart
-    #[arg(long, default_value_t = 2, value_parser = RangedU64ValueParser::<usize>::new().range(1..=1000))]
-    epochs: usize,
+    /// The network to train from scratch
+    #[arg(long, value_enum, default_value_t)]
+    arch: Architecture,
+    /// Start from the built-in model's weights
+    #[arg(long, conflicts_with = "arch")]
+    fine_tune: bool,
+    /// Start from this model's weights
+    #[arg(long, value_name = "FILE", conflicts_with = "arch")]
+    from: Option<PathBuf>,
+    #[command(flatten)]
+    pace: PaceOptions,
+    #[command(flatten)]
+    plots: PlotOption,
+    #[command(flatten)]
+    device: DeviceOption,
 }
 
 pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
-    let Arguments { projects, output, labels, seed, epochs } = arguments;
+    let Arguments { data, output, arch, fine_tune, from, pace, plots, device } = arguments;
+    let start = match from {
+        Some(path) => Start::Tuning(Model::load(&path)?.into()),
+        None if fine_tune => Start::Tuning(Model::embedded()?.into()),
+        None => Start::Scratch(arch),
+    };
+    let processor = device.processor()?;
     let cannot_write = || format!("cannot write {}", output.display());
     // Made first, so that a bad path fails at once; renamed last, so that a failure loses no model.
+    anyhow::ensure!(!output.is_dir(), "{}: it is a folder", cannot_write());
     let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let mut file =
         tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path)).with_context(cannot_write)?;
+    plots.prepare()?;
 
-    let (model, validation) =
-        train(&Recipe { projects: &projects, labels: labels.as_deref(), seed, epochs }, terminal)?;
-    file.write_all(&model.to_bytes()?).with_context(cannot_write)?;
+    let trained =
+        Trainer { data: data.data(), pace: pace.pace(), processor: &processor, progress: terminal }.train(start)?;
+    file.write_all(&trained.model.to_bytes()?).with_context(cannot_write)?;
     file.persist(&output).with_context(cannot_write)?;
-    terminal.print(&training::table(&validation))?;
+    terminal.print(&training::trained(&trained))?;
+    plots.write(|| {
+        Ok(vec![
+            plot::losses([("", &trained.losses)])?,
+            plot::precision_recall([("held out", &trained.validation.curve)])?,
+        ])
+    })?;
     terminal.say(&format!("Wrote {}.", printable(output.display())));
     Ok(Status::Clean)
 }

@@ -10,9 +10,10 @@ use rustc_hash::FxHashMap;
 use super::advice::advise;
 use super::comparison::{Difference, Text, compare};
 use super::groups::Group;
+use super::sources::{parse, stale};
 use super::{Excerpt, Finding, History, Rule};
-use crate::index::{CodeId, Damaged, Site};
-use crate::snapshot::{Content, Files};
+use crate::index::{CodeId, Site};
+use crate::snapshot::Files;
 use crate::syntax::{Code, JavaFile};
 
 /// Groups are explained a few at a time, so that a file is seldom parsed twice and few are held at once.
@@ -26,8 +27,7 @@ pub(super) fn explain(groups: Vec<Group>, history: &History, files: &dyn Files) 
         let needed: FxHashMap<&BStr, &Site> = sites.map(|site| (site.path.as_bstr(), site)).collect();
         parsed.retain(|path, _| needed.contains_key(path));
         let missing = needed.into_par_iter().filter(|(path, _)| !parsed.contains_key(path));
-        let missing =
-            missing.map(|(path, site)| Ok((path, files.parse(path, site.content)?.map_err(|_| stale(site))?)));
+        let missing = missing.map(|(path, site)| Ok((path, parse(site, files)?)));
         parsed.extend(missing.collect::<Result<Vec<_>>>()?);
         findings.extend(groups.par_iter().map(|group| finding(group, history, &parsed)).collect::<Result<Vec<_>>>()?);
     }
@@ -62,13 +62,6 @@ fn text<'a>(site: &Site, parsed: &'a FxHashMap<&BStr, JavaFile>) -> Result<Text<
     let method = number.ok().map(|number| &file.methods()[number]);
     let method = method.filter(|method| CodeId::of(&Code::of(file, method)) == site.code);
     Ok(Text { file, method: method.ok_or_else(|| stale(site))? })
-}
-
-fn stale(site: &Site) -> anyhow::Error {
-    match site.content {
-        Content::OnDisk => anyhow::anyhow!("{:?} changed during the scan: run it again", site.path),
-        Content::Blob(_) | Content::SymbolicLink => Damaged.into(),
-    }
 }
 
 fn excerpt(Text { file, method }: Text, differences: &[(Range<usize>, Difference)]) -> Excerpt {

@@ -5,7 +5,7 @@ use bstr::{BStr, ByteSlice};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::Detector;
+use super::{Detector, openings};
 use crate::index::{CodeId, Damaged, Index, Lookup, Site};
 use crate::model::{Scores, Sketch};
 use crate::syntax::Code;
@@ -106,8 +106,14 @@ impl Graph {
         });
         nodes.extend(others.collect::<Result<Vec<_>, Damaged>>()?);
 
+        if model.reads_tokens() {
+            let sites: Vec<&Site> = nodes.iter().map(|node| &node.members[0].site).collect();
+            for (opening, node) in openings(&sites, detector.files)?.into_iter().zip(&mut nodes) {
+                node.sketch.opening = opening;
+            }
+        }
         let sketches: Vec<_> = pairs.iter().map(|&(a, b)| (&nodes[a].sketch, &nodes[b].sketch)).collect();
-        let scores = model.score(&sketches);
+        let scores = model.score(&sketches)?;
         for ((a, b), score) in pairs.into_iter().zip(scores).filter(|&(_, score)| model.is_clone(score.best())) {
             nodes[a].clones.push((b, score));
             if a != b {

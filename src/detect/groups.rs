@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use anyhow::Result;
 use bstr::{BStr, ByteSlice};
 use rustc_hash::FxHashSet;
 
 use super::advice::distance;
 use super::graph::{Graph, Member, Node};
 use super::{Detector, History, Match};
-use crate::index::{CodeId, Damaged, Site};
+use crate::index::{CodeId, Site};
 use crate::model::{Placement, Scores};
 use crate::scope::are_mirrors;
 
@@ -19,7 +20,7 @@ pub(super) struct Group {
 }
 
 /// Each subject that no group has yet leads one, with all that the network calls a clone of it.
-pub(super) fn group(graph: &Graph, history: &History, detector: &Detector) -> Result<Vec<Group>, Damaged> {
+pub(super) fn group(graph: &Graph, history: &History, detector: &Detector) -> Result<Vec<Group>> {
     let linked = graph.nodes.iter().enumerate().filter(|(_, node)| !node.clones.is_empty());
     let mut subjects: Vec<(usize, &Member)> =
         linked.flat_map(|(number, node)| subjects_of(node).map(move |member| (number, member))).collect();
@@ -50,7 +51,7 @@ struct Grouper<'a> {
 }
 
 impl<'a> Grouper<'a> {
-    fn lead(&mut self, node: usize, member: &'a Member) -> Result<Option<Group>, Damaged> {
+    fn lead(&mut self, node: usize, member: &'a Member) -> Result<Option<Group>> {
         let leader = &member.site;
         let cohort = (node, member.part, self.history.past(leader));
         if self.reported.covers(leader) || self.blameless.contains(&cohort) {
@@ -106,7 +107,7 @@ impl<'a> Grouper<'a> {
     ///
     /// Retrieval gives each method only a few candidates, so a large family is gathered by going on
     /// from member to member. Every one is still judged against the leader itself.
-    fn blamed_clones(&self, node: usize, leader: &Member) -> Result<Vec<(&'a Member, f32)>, Damaged> {
+    fn blamed_clones(&self, node: usize, leader: &Member) -> Result<Vec<(&'a Member, f32)>> {
         let Self { nodes, history, detector, .. } = *self;
         let sketch = &nodes[node].sketch;
         let is_open = |node: usize| subjects_of(&nodes[node]).any(|member| !self.reported.covers(&member.site));
@@ -131,7 +132,7 @@ impl<'a> Grouper<'a> {
                 }
             }
             let scores =
-                detector.model.score(&reached.iter().map(|&node| (sketch, &nodes[node].sketch)).collect::<Vec<_>>());
+                detector.model.score(&reached.iter().map(|&node| (sketch, &nodes[node].sketch)).collect::<Vec<_>>())?;
             clones =
                 reached.into_iter().zip(scores).filter(|(_, scores)| detector.model.is_clone(scores.best())).collect();
         }

@@ -79,19 +79,19 @@ impl History {
     }
 
     /// Whether it is the change to `subject` that made it a clone of `other`.
-    pub(super) fn blames(&self, subject: Side, other: Side, detector: &Detector) -> Result<bool, Damaged> {
+    pub(super) fn blames(&self, subject: Side, other: Side, detector: &Detector) -> Result<bool> {
         let Detector { index, model, .. } = *detector;
         for base in &self.bases {
             let Some(former) = base.former(subject.0) else { continue };
             let other_former = base.former(other.0);
             let before =
                 (base.sketch(former, index)?, other_former.map_or(Ok(other.1), |old| base.sketch(old, index))?);
-            let was_clone = || {
-                before.0.words().min(before.1.words()) >= LEAST_OLD_CLONE_WORDS
-                    && model.is_clone(model.score(&[before])[0].best())
+            let was_clone = || -> Result<bool> {
+                Ok(before.0.words().min(before.1.words()) >= LEAST_OLD_CLONE_WORDS
+                    && model.is_clone(model.score(&[before])?[0].best()))
             };
             let grew = shared_code(subject.1, other.1) >= BLAMED_GROWTH * shared_code(before.0, before.1);
-            if other_former == Some(former) || !grew || was_clone() {
+            if other_former == Some(former) || !grew || was_clone()? {
                 return Ok(false);
             }
         }
@@ -150,7 +150,8 @@ impl Base {
         if let Some(known) = self.sketches[old].get() {
             return Ok(known);
         }
-        let drawn = sketch(index, &self.old[old].code)?;
+        let mut drawn = sketch(index, &self.old[old].code)?;
+        drawn.opening = self.old[old].opening;
         Ok(self.sketches[old].get_or_init(|| drawn))
     }
 }

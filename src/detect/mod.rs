@@ -8,6 +8,7 @@ mod graph;
 mod groups;
 mod history;
 mod lineage;
+mod sources;
 mod version;
 
 use anyhow::Result;
@@ -18,6 +19,7 @@ pub use comparison::{Difference, Rename};
 pub use finding::{Advice, CloneKind, Excerpt, Finding, Match, Rule, keys};
 pub use graph::{candidates, sketch};
 pub use history::History;
+pub use sources::openings;
 
 use crate::index::{CodeId, Index, Site};
 use crate::model::Model;

@@ -3,6 +3,7 @@
 use bstr::{BStr, BString};
 
 use crate::index::CodeId;
+use crate::model::Opening;
 use crate::scope::MAX_DEPTH;
 use crate::syntax::{Code, JavaFile};
 
@@ -13,6 +14,7 @@ pub(super) struct Version {
     /// None for what is outside the methods.
     pub first_token: Option<u32>,
     pub code: Code,
+    pub opening: Opening,
     pub id: CodeId,
     pub identity: u64,
     /// How many places before this one the method around it stands.
@@ -21,9 +23,10 @@ pub(super) struct Version {
 
 impl Version {
     pub fn all_in(path: &BStr, file: &JavaFile) -> Vec<Self> {
-        let version = |first_token, code: Code, identity, around| Self {
+        let version = |first_token: Option<u32>, opening, code: Code, identity, around| Self {
             path: path.to_owned(),
             first_token,
+            opening,
             id: CodeId::of(&code),
             code,
             identity,
@@ -36,10 +39,16 @@ impl Version {
         {
             latest_at_depth[method.depth] = versions.len();
             let around = method.depth.checked_sub(1).map(|depth| versions.len() - latest_at_depth[depth]);
-            versions.push(version(Some(method.tokens.start as u32), Code::of(file, method), identity, around));
+            versions.push(version(
+                Some(method.tokens.start as u32),
+                Opening::of(&file.tokens()[method.tokens.clone()]),
+                Code::of(file, method),
+                identity,
+                around,
+            ));
         }
         let class = file.owners().first().map_or(0, |owner| file.tokens()[owner.name].spelling);
-        versions.push(version(None, Code::outside_methods(file), class.into(), None));
+        versions.push(version(None, Opening::of(&[]), Code::outside_methods(file), class.into(), None));
         versions
     }
 

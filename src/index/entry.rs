@@ -8,7 +8,7 @@ use super::CodeId;
 use crate::scope::{Ignored, MethodRules};
 use crate::snapshot::Content;
 use crate::source::{Skip, Source};
-use crate::syntax::{Access, Code, JavaFile};
+use crate::syntax::{Access, Code, JavaFile, Visibility};
 
 /// One method at one place in a snapshot.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -77,6 +77,26 @@ pub(super) struct Entry {
 }
 
 impl Entry {
+    pub fn of_codes<'a>(codes: impl IntoIterator<Item = &'a Code>) -> Self {
+        let (path, content) = (BString::default(), Content::OnDisk);
+        let placed = codes.into_iter().map(Code::to_bytes).map(|code| {
+            let site = Site {
+                path: path.clone(),
+                content,
+                class: String::new(),
+                name: String::new(),
+                identity: 0,
+                lines: 0..=0,
+                tokens: 0..0,
+                code: CodeId::of_bytes(&code),
+                access: Access { visibility: Visibility::None, is_static: false },
+                primitives: 0,
+            };
+            (site, code)
+        });
+        Self { methods: Ok(placed.collect()), path, content, generated: false }
+    }
+
     pub fn new(path: &BStr, content: Content, source: Source, rules: &MethodRules) -> Self {
         let verdicts = source.as_ref().map(|file| rules.verdicts(file)).unwrap_or_default();
         let generated = !verdicts.is_empty() && verdicts.iter().all(|&verdict| verdict == Some(Ignored::Generated));

@@ -80,6 +80,12 @@ pub struct Statistics {
 }
 
 impl Index {
+    /// Of code that stands in no file, for [`Index::look_up`] and [`Index::frequencies`].
+    pub fn of_codes<'a>(codes: impl IntoIterator<Item = &'a Code>) -> anyhow::Result<Self> {
+        let segment = Arc::new(build::build(vec![entry::Entry::of_codes(codes)])?);
+        Ok(Self { parts: vec![Part { segment, live: FixedBitSet::from_iter([0]) }], files_read: 0 })
+    }
+
     pub fn code(&self, id: CodeId) -> Result<Code, Damaged> {
         for Part { segment, .. } in &self.parts {
             if let Some(record) = segment.find_code(id)? {

@@ -2,19 +2,21 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use burn::module::Module;
 use burn::store::ModuleRecord;
 use burn::tensor::{Bytes, Device};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Model, Network};
+use super::{Model, Network, Weights};
 
 const MAGIC: &[u8] = b"clonebot model\n";
 const FORMAT: u32 = 1;
-/// Names the image and the network together: a change to either needs a new name.
-const ARCHITECTURE: &str = "relation-16";
+// Each names an image and a network together: a change to either needs a new name.
+const RELATION: &str = "relation-16";
+const LENET: &str = "lenet";
+const DAMAGED: &str = "it is damaged: copy it or train it again";
 
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -37,15 +39,18 @@ impl Model {
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let header = Header { format: FORMAT, architecture: ARCHITECTURE.into(), threshold: self.threshold };
-        let weights = self.network.clone().into_record().into_bytes().map_err(|error| anyhow!("{error}"))?;
+        let (architecture, record) = match self.weights.clone() {
+            Weights::Relation(network) => (RELATION, network.into_record()),
+            Weights::LeNet(network) => (LENET, network.into_record()),
+        };
+        let header = Header { format: FORMAT, architecture: architecture.into(), threshold: self.threshold };
+        let weights = record.into_bytes().map_err(|error| anyhow!("{error}"))?;
         let mut bytes = [MAGIC, &serde_json::to_vec(&header)?, b"\n", &weights].concat();
         bytes.extend(xxh3_64(&bytes).to_le_bytes());
         Ok(bytes)
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        const DAMAGED: &str = "it is damaged: copy it or train it again";
         ensure!(bytes.starts_with(MAGIC), "it is not a clonebot model: `clonebot train` makes one");
         let (content, checksum) = bytes.split_last_chunk().context(DAMAGED)?;
         ensure!(xxh3_64(content).to_le_bytes() == *checksum, DAMAGED);
@@ -55,15 +60,20 @@ impl Model {
             .context(DAMAGED)?;
 
         let Header { format, architecture, threshold } = serde_json::from_slice(header).context(DAMAGED)?;
-        ensure!(
-            format == FORMAT && architecture == ARCHITECTURE,
-            "it is from a later clonebot (format {format}, architecture {architecture:?}): upgrade clonebot"
-        );
+        let weights = match (format, architecture.as_str()) {
+            (FORMAT, RELATION) => Weights::Relation(network(weights)?),
+            (FORMAT, LENET) => Weights::LeNet(network(weights)?),
+            _ => {
+                bail!("it is from a later clonebot (format {format}, architecture {architecture:?}): upgrade clonebot")
+            }
+        };
         ensure!((0.0..=1.0).contains(&threshold), DAMAGED);
-        let device = Device::flex();
-        let network = ModuleRecord::from_bytes(Bytes::from_bytes_vec(weights.to_vec()))
-            .and_then(|record| Network::new(&device).try_load_record(record))
-            .map_err(|error| anyhow!("{DAMAGED} ({error})"))?;
-        Ok(Self::new(network, device, threshold))
+        Ok(Self::new(weights, threshold))
     }
+}
+
+fn network<N: Network>(weights: &[u8]) -> Result<Box<N>> {
+    ModuleRecord::from_bytes(Bytes::from_bytes_vec(weights.to_vec()))
+        .and_then(|record| N::new(&Device::flex()).try_load_record(record).map(Box::new))
+        .map_err(|error| anyhow!("{DAMAGED} ({error})"))
 }

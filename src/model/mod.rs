@@ -1,22 +1,25 @@
 //! The judge: two ranges of statements → an image of how they relate → a CNN → a probability.
 
 mod alignment;
+mod convolution;
 mod file;
 mod image;
+mod lenet;
 mod network;
+mod processor;
 mod rarity;
+mod relation;
 mod sketch;
 
-use burn::tensor::Device;
-use rayon::prelude::*;
+use anyhow::Result;
 use serde::Deserialize;
 
 pub use image::Image;
-pub use network::{Batch, Network};
+pub use lenet::{LeNet, Opening, Variant};
+pub use network::Network;
+pub use processor::{BATCH, DeviceChoice, Processor};
+pub use relation::Relation;
 pub use sketch::{Bag, Sketch};
-
-/// Larger batches are no faster, and leave the cache.
-pub const BATCH: usize = 64;
 
 /// How readily a pair is called a clone.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -46,6 +49,11 @@ impl Placement {
 pub struct Scores([f32; 2]);
 
 impl Scores {
+    /// The last bits depend on the device and on the size of the batch.
+    fn rounded(probabilities: [f32; 2]) -> Self {
+        Self(probabilities.map(|probability| (probability * 1000.0).round() / 1000.0))
+    }
+
     pub fn at(self, placement: Placement) -> f32 {
         self.0[placement as usize]
     }
@@ -55,16 +63,27 @@ impl Scores {
     }
 }
 
+/// A network of either architecture, on the CPU.
+#[derive(Clone, Debug)]
+pub enum Weights {
+    Relation(Box<Relation>),
+    LeNet(Box<LeNet>),
+}
+
 /// A trained network, and the score from which its training calls a pair a clone.
 pub struct Model {
-    network: Network,
-    device: Device,
-    threshold: f32,
+    pub weights: Weights,
+    pub threshold: f32,
+    pub processor: Processor,
 }
 
 impl Model {
-    pub fn new(network: Network, device: Device, threshold: f32) -> Self {
-        Self { network, device, threshold }
+    pub fn new(weights: Weights, threshold: f32) -> Self {
+        Self { weights, threshold, processor: Processor::Cpu }
+    }
+
+    pub fn on(self, processor: Processor) -> Self {
+        Self { processor, ..self }
     }
 
     /// Moves the threshold by a factor on the odds that it asks for: from 0.9 to 0.95 or to 0.6.
@@ -82,12 +101,19 @@ impl Model {
         score >= self.threshold
     }
 
-    /// The order within a pair does not matter.
-    pub fn score(&self, pairs: &[(&Sketch, &Sketch)]) -> Vec<Scores> {
-        let score_batch = |pairs: &[(&Sketch, &Sketch)]| {
-            let images: Vec<Image> = pairs.iter().map(|(a, b)| Image::of(a, b)).collect();
-            self.network.scores(images.iter(), &self.device)
-        };
-        pairs.par_chunks(BATCH).flat_map_iter(score_batch).collect()
+    /// See [`Network::READS_TOKENS`].
+    pub fn reads_tokens(&self) -> bool {
+        match self.weights {
+            Weights::Relation(_) => Relation::READS_TOKENS,
+            Weights::LeNet(_) => LeNet::READS_TOKENS,
+        }
+    }
+
+    /// The order within a pair matters only to the LeNet.
+    pub fn score(&self, pairs: &[(&Sketch, &Sketch)]) -> Result<Vec<Scores>> {
+        match &self.weights {
+            Weights::Relation(network) => network.scores(pairs, |(a, b)| Relation::image(a, b), &self.processor),
+            Weights::LeNet(network) => network.scores(pairs, |(a, b)| LeNet::image(a, b), &self.processor),
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Opening;
 use crate::syntax::{Code, Feature, Frequencies, Kind, Role, Word, gram, gram_of};
 
 /// Longer code is sampled down to this many statements, which bounds the cost of a pair.
@@ -105,6 +106,8 @@ impl Statement {
 }
 
 pub struct Sketch {
+    /// Blank until someone who has the source fills it in.
+    pub opening: Opening,
     pub(super) statements: Vec<Statement>,
     /// Every bag's items, sorted, with the bag in the high bits.
     items: Vec<u32>,
@@ -132,6 +135,7 @@ impl Sketch {
         let shape_grams = &items[..bag_sizes[Bag::ShapeGrams as usize] as usize];
         let branching = [Kind::If, Kind::For, Kind::While, Kind::Catch, Kind::Question];
         Self {
+            opening: Opening::of(&[]),
             statements: sample(statements),
             bag_sizes,
             overrides: code.overrides(),

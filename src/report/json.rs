@@ -30,6 +30,11 @@ pub fn text(value: &impl Serialize) -> serde_json::Result<String> {
     Ok(serde_json::to_string_pretty(value)?.replace("##", "#\\u0023") + "\n")
 }
 
+/// A score as it is printed: widening it as it is would add digits.
+pub fn shortest(score: f32) -> f64 {
+    (f64::from(score) * 1e6).round() / 1e6
+}
+
 #[derive(Serialize)]
 pub struct Scan {
     findings: Vec<JsonFinding>,

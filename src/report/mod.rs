@@ -4,8 +4,11 @@ pub mod annotations;
 pub mod gitlab;
 pub mod json;
 pub mod markdown;
+pub mod paper;
+pub mod plot;
 pub mod sarif;
 pub mod summary;
+mod table;
 pub mod text;
 pub mod training;
 

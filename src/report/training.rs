@@ -1,41 +1,48 @@
-//! How a new model did on the held-out pairs.
+//! How a model did: a new one on the held-out pairs, or any on given ones.
 
-use crate::train::{Flagged, Source, Validation};
+use super::table::{percent, row, table};
+use crate::train::{Confusion, Evaluation, Flagged, Losses, Trained, Validation, share};
 
-pub fn table(validation: &Validation) -> String {
-    let Validation { threshold, flagged, calibration } = validation;
-    let header = format!(
-        "{:<42}{:<7}{:>7}{:>9}{:>9}{:>9}\n",
-        "held-out pairs, percent flagged", "truth", "count", "CNN", "overlap", "LCS"
-    );
-    let rows = flagged.iter().map(|(&source, &Flagged { pairs, network, overlap, subsequence })| {
+pub fn trained(Trained { losses, validation, .. }: &Trained) -> String {
+    let Validation { threshold, flagged, calibration, .. } = validation;
+    let sources = flagged.iter().map(|(&source, &Flagged { pairs, network, overlap, subsequence })| {
         let truth = if source.is_clone() { "clone" } else { "other" };
-        let [network, overlap, subsequence] = [network, overlap, subsequence].map(|flagged| percent(flagged, pairs));
-        format!("{:<42}{truth:<7}{pairs:>7}{network:>9.1}{overlap:>9.1}{subsequence:>9.1}\n", describe(source))
+        let shares = [network, overlap, subsequence].map(|flagged| percent(share(flagged, pairs)));
+        row(source.describe(), [truth.to_owned(), pairs.to_string()].into_iter().chain(shares))
     });
     let width = 1.0 / calibration.len() as f64;
     let bands = calibration.iter().zip(0..).map(|(&(pairs, clones), band)| {
         let from = f64::from(band) * width;
-        format!("scores {from:.1} to {:.1}: {:>3.0}% of {pairs} are clones\n", from + width, percent(clones, pairs))
+        row(&format!("{from:.1} to {:.1}", from + width), [pairs.to_string(), percent(share(clones, pairs))])
     });
-    format!("{header}{}\n{}\nthreshold {threshold:.2}\n", rows.collect::<String>(), bands.collect::<String>())
+    [
+        epochs(losses),
+        table(&["held-out pairs, percent flagged", "truth", "count", "CNN", "overlap", "LCS"], sources),
+        table(&["scores", "count", "percent clones"], bands),
+        format!("threshold {threshold:.2}\n"),
+    ]
+    .join("\n")
 }
 
-fn percent(part: usize, whole: usize) -> f64 {
-    100.0 * part as f64 / whole.max(1) as f64
+fn epochs(Losses { training, validation, kept }: &Losses) -> String {
+    let rows = validation.iter().enumerate().map(|(epoch, held_out)| {
+        let training = epoch.checked_sub(1).map_or_else(|| "-".to_owned(), |at| format!("{:.4}", training[at]));
+        row(&epoch.to_string(), [training, format!("{held_out:.4}"), if epoch == *kept { "kept" } else { "" }.into()])
+    });
+    table(&["epoch", "training loss", "held-out loss"], rows)
 }
 
-fn describe(source: Source) -> &'static str {
-    match source {
-        Source::Release => "one method in two releases",
-        Source::Mutated => "mutated copies",
-        Source::Verbatim => "verbatim copies, some variables renamed",
-        Source::Block => "mutated blocks",
-        Source::OtherBlock => "blocks of retrieved methods",
-        Source::Namesake => "namesakes in two projects",
-        Source::LabelledClone | Source::LabelledOther => "labelled",
-        Source::Stranger => "retrieved from another project",
-        Source::Neighbour => "retrieved from the same project",
-        Source::Sibling => "one opening and closing around other work",
-    }
+pub fn evaluations(evaluations: &[Evaluation], threshold: f32) -> String {
+    let measures = |name: &str, pairs: Confusion, is_total: bool| {
+        let overall = [pairs.precision(), pairs.accuracy(), pairs.f_measure()].into_iter().filter(|_| is_total);
+        let shares = [pairs.recall(), pairs.false_alarm_rate()].into_iter().chain(overall).map(percent);
+        row(name, [pairs.clones(), pairs.others()].map(|count| count.to_string()).into_iter().chain(shares))
+    };
+    let tables = evaluations.iter().map(|Evaluation { name, types, total, .. }| {
+        let types = types.iter().filter(|typed| !typed.kind.is_empty());
+        let rows = types.map(|typed| measures(&typed.kind, typed.confusion, false));
+        let header = [name, "clones", "others", "recall", "false alarms", "precision", "accuracy", "F"];
+        table(&header, rows.chain([measures("all", *total, true)])) + "\n"
+    });
+    format!("{}Percentages, at the threshold {threshold:.2}.\n", tables.collect::<String>())
 }

@@ -37,6 +37,13 @@ impl Code {
         code
     }
 
+    /// Any stretch of a file, without a signature.
+    pub fn of_tokens(file: &JavaFile, tokens: Range<usize>) -> Self {
+        let mut code = Self { words: Vec::new(), ends: vec![0] };
+        code.push_statements(file, tokens);
+        code
+    }
+
     /// The fields and initialisers of a file, with whatever else stands between its methods.
     pub fn outside_methods(file: &JavaFile) -> Self {
         let mut code = Self { words: Vec::new(), ends: vec![0] };

@@ -7,9 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::baselines::Baselines;
 use super::corpus::{Corpus, Method};
-use super::labels::Labelled;
 use super::mutate::{Edits, Mutator};
-use crate::model::{Bag, Image, Placement, Sketch};
+use crate::model::{Bag, Network, Placement, Sketch};
 use crate::progress::Progress;
 use crate::syntax::{Code, Word, gram};
 
@@ -41,35 +40,56 @@ impl Source {
         self <= Self::LabelledClone
     }
 
+    fn labelled(is_clone: bool) -> Self {
+        if is_clone { Self::LabelledClone } else { Self::LabelledOther }
+    }
+
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Release => "one method in two releases",
+            Self::Mutated => "mutated copies",
+            Self::Verbatim => "verbatim copies, some variables renamed",
+            Self::Block => "mutated blocks",
+            Self::OtherBlock => "blocks of retrieved methods",
+            Self::Namesake => "namesakes in two projects",
+            Self::LabelledClone | Self::LabelledOther => "labelled",
+            Self::Stranger => "retrieved from another project",
+            Self::Neighbour => "retrieved from the same project",
+            Self::Sibling => "one opening and closing around other work",
+        }
+    }
+
     pub fn is_labelled(self) -> bool {
         matches!(self, Self::LabelledClone | Self::LabelledOther)
     }
 }
 
-pub struct Example {
-    pub image: Image,
+pub struct Example<N: Network> {
+    pub image: N::Image,
     pub source: Source,
     pub placement: Placement,
     /// Only for a pair that is held out.
     pub baselines: Option<Baselines>,
 }
 
-impl Example {
+impl<N: Network> Example<N> {
     pub fn is_held_out(&self) -> bool {
         self.baselines.is_some()
     }
 
     fn new([a, b]: [(&Code, &Sketch); 2], source: Source, placement: Placement, held_out: bool) -> Self {
-        Self { image: Image::of(a.1, b.1), source, placement, baselines: held_out.then(|| Baselines::of(a.0, b.0)) }
+        Self { image: N::image(a.1, b.1), source, placement, baselines: held_out.then(|| Baselines::of(a.0, b.0)) }
     }
 
     /// A pair across the split would leak, and is dropped.
     fn real(a: &Method, b: &Method, source: Source) -> Option<Self> {
-        let same_file =
-            a.project == b.project && a.sites.iter().any(|site| b.sites.iter().any(|other| site.path == other.path));
-        let placement = if same_file { Placement::SameFile } else { Placement::Apart };
         (a.held_out == b.held_out)
-            .then(|| Self::new([a, b].map(|side| (&side.code, &side.sketch)), source, placement, a.held_out))
+            .then(|| Self::new([a, b].map(|side| (&side.code, &side.sketch)), source, a.placement(b), a.held_out))
+    }
+
+    /// To train on, wherever its methods stand.
+    pub fn labelled([a, b]: [&Method; 2], is_clone: bool) -> Self {
+        Self::new([a, b].map(|side| (&side.code, &side.sketch)), Source::labelled(is_clone), a.placement(b), false)
     }
 }
 
@@ -84,10 +104,16 @@ const STRANGER_PROJECTS: usize = 3;
 const SIBLING_SHARE: f32 = 0.4;
 const VERBATIM_SHARE: f32 = 0.3;
 
-pub fn make(corpus: &Corpus, labelled: &[Labelled], seed: u64, progress: &dyn Progress) -> Result<Vec<Example>> {
+/// Pairs that are made for each method that is `wanted`.
+pub fn unlabelled<N: Network>(
+    corpus: &Corpus,
+    wanted: impl Fn(&Method) -> bool + Sync,
+    seed: u64,
+    progress: &dyn Progress,
+) -> Result<Vec<Example<N>>> {
     let mut namesakes: FxHashMap<&str, Vec<&Method>> = FxHashMap::default();
     for method in &corpus.methods {
-        namesakes.entry(&method.site().name).or_default().push(method);
+        namesakes.entry(&method.place().name).or_default().push(method);
     }
     namesakes
         .retain(|_, methods| methods.chunk_by(|a, b| a.project == b.project).all(|own| own.len() <= MOST_NAMESAKES));
@@ -97,31 +123,38 @@ pub fn make(corpus: &Corpus, labelled: &[Labelled], seed: u64, progress: &dyn Pr
         // A generator for each method, so that threads do not change the draw.
         let rng = Rng::with_seed(Rng::with_seed(seed).u64(..) ^ number as u64).fork();
         let mut maker = Maker { corpus, namesakes: &namesakes, method, rng, examples: Vec::new() };
-        maker.within_project()?;
-        maker.across_projects()?;
+        if wanted(method) && !method.code.body().is_empty() {
+            maker.within_project()?;
+            maker.across_projects()?;
+        }
         Ok(maker.examples)
     });
-    let mut examples: Vec<Example> = made.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+    let examples = made.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
     progress.finish();
-    examples.extend(labelled.iter().filter_map(|&Labelled { methods: [a, b], is_clone }| {
-        let source = if is_clone { Source::LabelledClone } else { Source::LabelledOther };
-        let (a, b) = (&corpus.methods[a], &corpus.methods[b]);
-        // Users expect a verbatim copy to be reported, however slight, so none is taught as noise.
-        let is_verbatim = gram(a.code.body(), Word::meaning) == gram(b.code.body(), Word::meaning);
-        Example::real(a, b, source).filter(|example| is_clone || !is_verbatim || example.is_held_out())
-    }));
     Ok(examples)
 }
 
-struct Maker<'a> {
+pub fn labelled<N: Network>(corpus: &Corpus) -> Vec<Example<N>> {
+    let pairs = corpus.labelled.par_iter().flat_map(|(_, pairs)| pairs);
+    let examples = pairs.filter_map(|pair| {
+        let [a, b] = corpus.sides(pair);
+        // Users expect a verbatim copy to be reported, however slight, so none is taught as noise.
+        let is_verbatim = gram(a.code.body(), Word::meaning) == gram(b.code.body(), Word::meaning);
+        Example::real(a, b, Source::labelled(pair.is_clone))
+            .filter(|example| pair.is_clone || !is_verbatim || example.is_held_out())
+    });
+    examples.collect()
+}
+
+struct Maker<'a, N: Network> {
     corpus: &'a Corpus,
     namesakes: &'a FxHashMap<&'a str, Vec<&'a Method>>,
     method: &'a Method,
     rng: Rng,
-    examples: Vec<Example>,
+    examples: Vec<Example<N>>,
 }
 
-impl Maker<'_> {
+impl<N: Network> Maker<'_, N> {
     fn within_project(&mut self) -> Result<()> {
         let Self { corpus, method, .. } = *self;
         let retrieved = corpus.retrieve(method.project, &method.code)?;
@@ -137,6 +170,11 @@ impl Maker<'_> {
             self.add(neighbour, Source::Neighbour);
         }
 
+        if N::READS_TOKENS {
+            // Mutated code has no tokens, and renaming changes none of their ids.
+            self.add(method, Source::Verbatim);
+            return Ok(());
+        }
         let stranger = &corpus.methods[self.rng.usize(corpus.projects[method.project].methods.clone())];
         let donor = self.rng.choice(unlike).unwrap_or(stranger);
         self.invent(donor, is_unlike(&donor))
@@ -176,7 +214,7 @@ impl Maker<'_> {
 
     fn across_projects(&mut self) -> Result<()> {
         let Self { corpus, method, namesakes, .. } = *self;
-        let name = method.site().name.as_str();
+        let name = method.place().name.as_str();
         for other in namesakes.get(name).into_iter().flatten().filter(|other| other.project > method.project) {
             if overlap(&method.sketch, &other.sketch) >= LEAST_CLONE_OVERLAP {
                 self.add(other, Source::Namesake);
@@ -189,7 +227,7 @@ impl Maker<'_> {
         for project in self.rng.choose_multiple((0..corpus.projects.len()).filter(is_stranger), STRANGER_PROJECTS) {
             let Some(&other) = corpus.retrieve(project, &method.code)?.first() else { continue };
             let overlap = overlap(&method.sketch, &other.sketch);
-            if other.site().name != name
+            if other.place().name != name
                 && overlap < MOST_STRANGER_OVERLAP
                 && nearest.is_none_or(|(best, _)| overlap > best)
             {
@@ -217,7 +255,7 @@ impl Maker<'_> {
 }
 
 fn is_other_release(a: &Method, b: &Method) -> bool {
-    let (a, b) = (a.site(), b.site());
+    let (a, b) = (a.place(), b.place());
     a.path != b.path && a.class == b.class && a.name == b.name
 }
 

@@ -1,98 +1,112 @@
 //! The training loop.
 
 use std::f64::consts::PI;
+use std::sync::Mutex;
 
-use burn::module::Module;
-use burn::optim::{AdamWConfig, GradientsParams};
+use anyhow::{Context, Result, ensure};
+use burn::optim::GradientsParams;
 use burn::tensor::activation::log_sigmoid;
 use burn::tensor::{Device, Tensor, TensorData};
 use fastrand::Rng;
 
-use super::Recipe;
-use super::examples::{Example, Source};
-use crate::model::{BATCH, Batch, Image, Network};
+use super::examples::Example;
+use super::learner::Learner;
+use crate::model::{BATCH, Processor};
 use crate::progress::Progress;
 
-const LEARNING_RATE: f64 = 0.003;
-
-// Labelled pairs are few and are shown many times. These keep them from being learnt by heart.
-const WEIGHT_DECAY: f32 = 0.3;
-const RATIO_NOISE: f32 = 0.1;
-const DROPPED_PIXELS: f32 = 0.2;
-const MOST_REPEATS_IN_AN_EPOCH: f32 = 30.0;
-
-/// An epoch draws as many pairs as there are, but a small corpus needs as many steps as this gives.
-const LEAST_DRAWS: usize = 16_000;
-
-/// How many of each source an epoch draws, as a share of all the pairs, however many pairs it gave.
-const SHARES: [(&[Source], f32); 10] = [
-    (&[Source::LabelledClone, Source::LabelledOther], 0.43),
-    (&[Source::Mutated], 0.35),
-    (&[Source::Verbatim], 0.1),
-    (&[Source::Block], 0.03),
-    (&[Source::OtherBlock], 0.02),
-    (&[Source::Neighbour], 0.08),
-    (&[Source::Sibling], 0.045),
-    (&[Source::Stranger], 0.035),
-    (&[Source::Release], 0.008),
-    (&[Source::Namesake], 0.002),
-];
-
-pub fn fit(examples: &[Example], recipe: &Recipe, progress: &dyn Progress) -> Network {
-    let device = Device::flex().autodiff();
-    device.seed(recipe.seed);
-    let mut network = Network::new(&device);
-    let mut optimizer = AdamWConfig::new().with_weight_decay(WEIGHT_DECAY).init();
-    let mut rng = Rng::with_seed(recipe.seed);
-
-    let draws: Vec<&Example> = (0..recipe.epochs).flat_map(|_| epoch(examples, &mut rng)).collect();
-    let steps = draws.len().div_ceil(BATCH);
-    progress.start("Training", steps);
-    for (step, batch) in draws.chunks(BATCH).enumerate() {
-        let images: Vec<Image> = batch.iter().map(|example| disturbed(&example.image, &mut rng)).collect();
-        let loss = cross_entropy(network.forward(Batch::new(images.iter(), &device)), batch);
-        let gradients = GradientsParams::from_grads(loss.backward(), &network);
-        let cosine_decay = (1.0 + (PI * step as f64 / steps as f64).cos()) / 2.0;
-        network = optimizer.step(LEARNING_RATE * cosine_decay, network, gradients);
-        progress.step();
-    }
-    progress.finish();
-    network.valid()
+#[derive(Clone, Copy)]
+pub struct Schedule {
+    pub seed: u64,
+    pub epochs: usize,
+    /// At the start; it falls to zero along a cosine.
+    pub learning_rate: f64,
 }
 
-fn epoch<'a>(examples: &'a [Example], rng: &mut Rng) -> Vec<&'a Example> {
-    let mut draws = Vec::new();
-    for (sources, share) in SHARES {
-        let pairs = examples.iter().filter(|example| sources.contains(&example.source));
-        let repeats = share * examples.len().max(LEAST_DRAWS) as f32 / pairs.clone().count() as f32;
-        for pair in pairs {
-            draws.extend(std::iter::repeat_n(pair, (repeats.min(MOST_REPEATS_IN_AN_EPOCH) + rng.f32()) as usize));
+/// Mean cross-entropy: over each epoch's training, and on the held-out pairs before the first and after each.
+#[derive(Default)]
+pub struct Losses {
+    pub training: Vec<f64>,
+    pub validation: Vec<f64>,
+    /// The epoch whose weights were kept; zero for those at the start.
+    pub kept: usize,
+}
+
+/// New weights. They are drawn on the CPU, so that a seed means the same on every device.
+pub fn seeded<N: Learner>(seed: u64, new: impl FnOnce(&Device) -> N) -> N {
+    // burn draws each weight when it is first read, from a generator that all threads share.
+    static GENERATOR: Mutex<()> = Mutex::new(());
+    let _ours = GENERATOR.lock();
+    let device = Device::flex();
+    device.seed(seed);
+    let network = new(&device);
+    drop(network.clone().into_record());
+    network
+}
+
+/// Keeps the epoch that does best on `validation`, or without one the last.
+pub fn fit<N: Learner>(
+    start: N,
+    [training, validation]: [&[Example<N>]; 2],
+    schedule: Schedule,
+    processor: &Processor,
+    progress: &dyn Progress,
+) -> Result<(N, Losses)> {
+    let mut rng = Rng::with_seed(schedule.seed);
+    let (mut draws, mut epoch_ends) = (Vec::new(), Vec::new());
+    for _ in 0..schedule.epochs {
+        draws.extend(N::epoch(training, &mut rng));
+        epoch_ends.push(draws.len().div_ceil(BATCH));
+    }
+    let validation = N::epoch(validation, &mut Rng::with_seed(schedule.seed));
+    let device = processor.for_training(draws.len(), N::CPU_SECONDS_AN_IMAGE);
+    let learning_device = device.clone().autodiff();
+
+    let mut best = start.to_device(&device);
+    let mut losses =
+        Losses { validation: mean_loss(&best, &validation, &device)?.into_iter().collect(), ..Losses::default() };
+    let (mut network, mut optimizer) = (best.clone().train(), N::optimizer());
+    let steps = draws.len().div_ceil(BATCH);
+    let mut batches = draws.chunks(BATCH).enumerate();
+    progress.start("Training", steps);
+    for (epoch, end) in (1..).zip(epoch_ends) {
+        let length = end - (steps - batches.len());
+        let mut total = Tensor::<1>::zeros([1], &device);
+        for (step, batch) in batches.by_ref().take(length) {
+            let images: Vec<N::Image> = batch.iter().map(|example| N::disturbed(&example.image, &mut rng)).collect();
+            let loss = cross_entropy(network.forward(images.iter(), &learning_device), batch);
+            let gradients = GradientsParams::from_grads(loss.backward(), &network);
+            let cosine_decay = (1.0 + (PI * step as f64 / steps as f64).cos()) / 2.0;
+            network = optimizer.step(schedule.learning_rate * cosine_decay, network, gradients);
+            total = total + loss.inner();
+            progress.step();
+        }
+        losses.training.push(read(total)? / length.max(1) as f64);
+        let loss = mean_loss(&network.valid(), &validation, &device)?;
+        losses.validation.extend(loss);
+        if loss.is_none_or(|loss| loss < losses.validation[losses.kept]) {
+            (best, losses.kept) = (network.valid(), epoch);
         }
     }
-    rng.shuffle(&mut draws);
-    draws
+    progress.finish();
+    Ok((best.to_device(&Device::flex()), losses))
 }
 
-/// With noise, and turned in one of the ways that keep a diagonal a diagonal.
-fn disturbed(image: &Image, rng: &mut Rng) -> Image {
-    let mut image = image.clone();
-    for ratio in &mut image.ratios {
-        *ratio += RATIO_NOISE * (rng.f32() - rng.f32());
-    }
-    if rng.bool() {
-        image.pixels.as_flattened_mut().reverse();
-    }
-    if rng.bool() {
-        image.pixels = std::array::from_fn(|y| std::array::from_fn(|x| image.pixels[x][y]));
-    }
-    for pixel in image.pixels.as_flattened_mut().iter_mut().filter(|_| rng.f32() < DROPPED_PIXELS) {
-        *pixel = Default::default();
-    }
-    image
+fn mean_loss<N: Learner>(network: &N, examples: &[&Example<N>], device: &Device) -> Result<Option<f64>> {
+    let losses = examples.chunks(BATCH).map(|batch| {
+        let logits = network.forward(batch.iter().map(|example| &example.image), device);
+        cross_entropy(logits, batch) * batch.len() as f32
+    });
+    losses.reduce(|sum, loss| sum + loss).map(|sum| Ok(read(sum)? / examples.len() as f64)).transpose()
+}
+
+fn read(loss: Tensor<1>) -> Result<f64> {
+    let loss: f32 = loss.try_into_scalar().context(Processor::FAILED)?;
+    ensure!(loss.is_finite(), "the training diverged: lower `--learning-rate`");
+    Ok(loss.into())
 }
 
 /// Of each example's logit for its own placement.
-fn cross_entropy(logits: Tensor<2>, batch: &[&Example]) -> Tensor<1> {
+fn cross_entropy<N: Learner>(logits: Tensor<2>, batch: &[&Example<N>]) -> Tensor<1> {
     let signs = batch.iter().flat_map(|example| {
         let mut signs = [0.0f32; 2];
         signs[example.placement as usize] = if example.source.is_clone() { 1.0 } else { -1.0 };

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use burn::tensor::Device;
-use rayon::prelude::*;
+use anyhow::Result;
 
 use super::Source;
 use super::baselines::Baselines;
+use super::confusion::{Curve, Scored};
 use super::examples::Example;
-use crate::model::{BATCH, Network};
+use super::learner::Learner;
+use crate::model::Processor;
 
 /// The share of flagged pairs that must be clones. The aim for findings is nine in ten, and
 /// applications are a little harder than the libraries that most labelled pairs come from.
@@ -24,6 +25,8 @@ pub struct Validation {
     pub flagged: BTreeMap<Source, Flagged>,
     /// For equal bands of the score, from the lowest: the pairs that chose the threshold, and the clones among them.
     pub calibration: [(usize, usize); CALIBRATION_BANDS],
+    /// Of the pairs that chose the threshold.
+    pub curve: Curve,
 }
 
 /// How many of a source's pairs each judge calls clones. A baseline is given the threshold at which
@@ -42,24 +45,28 @@ struct Judged {
 }
 
 impl Validation {
-    pub(super) fn new(network: &Network, examples: &[Example], device: &Device) -> Self {
-        let judged = examples.par_chunks(BATCH).flat_map_iter(|batch| {
-            let scores = network.scores(batch.iter().map(|example| &example.image), device);
-            batch.iter().zip(scores).map(|(example, scores)| Judged {
-                source: example.source,
-                score: scores.at(example.placement),
-                baselines: example.baselines.unwrap_or_default(),
-            })
+    /// A model that was tuned keeps its `former` threshold, unless enough labelled pairs say otherwise.
+    pub(super) fn new<N: Learner>(
+        network: &N,
+        examples: &[Example<N>],
+        former: Option<f32>,
+        processor: &Processor,
+    ) -> Result<Self> {
+        let scores = network.scores(examples, |example| example.image.clone(), processor)?;
+        let judged = examples.iter().zip(scores).map(|(example, scores)| Judged {
+            source: example.source,
+            score: scores.at(example.placement),
+            baselines: example.baselines.unwrap_or_default(),
         });
         let mut all: Vec<Judged> = judged.collect();
         all.sort_by_key(|pair| pair.source);
         let labelled: Vec<&Judged> = all.iter().filter(|pair| pair.source.is_labelled()).collect();
-        let (choosers, precision) = if labelled.len() >= LEAST_LABELLED {
-            (labelled, LABELLED_PRECISION)
+        let (choosers, precision, former) = if labelled.len() >= LEAST_LABELLED {
+            (labelled, LABELLED_PRECISION, None)
         } else {
-            (all.iter().collect(), UNLABELLED_PRECISION)
+            (all.iter().collect(), UNLABELLED_PRECISION, former)
         };
-        let threshold = lowest_threshold(&choosers, precision);
+        let threshold = N::THRESHOLD.or(former).unwrap_or_else(|| lowest_threshold(&choosers, precision));
 
         let others: Vec<&Judged> = choosers.iter().copied().filter(|pair| !pair.source.is_clone()).collect();
         let false_alarms = others.iter().filter(|pair| pair.score >= threshold).count();
@@ -81,7 +88,9 @@ impl Validation {
             };
             (pairs[0].source, flagged)
         });
-        Self { threshold, flagged: flagged.collect(), calibration: calibration(&choosers) }
+        let curve =
+            Curve::of(choosers.iter().map(|pair| Scored { score: pair.score, is_clone: pair.source.is_clone() }));
+        Ok(Self { threshold, flagged: flagged.collect(), calibration: calibration(&choosers), curve })
     }
 }
 

@@ -2,10 +2,12 @@
 
 mod changes;
 mod configuration;
+mod data_sets;
 mod errors;
 mod files;
 mod formats;
 mod github;
+mod gpu;
 mod hooks;
 mod index;
 mod java;

@@ -105,9 +105,9 @@ fn a_score_is_a_probability_and_the_same_in_both_orders() {
         .collect();
     let pairs: Vec<_> = sketches.iter().flat_map(|a| sketches.iter().map(move |b| (a, b))).collect();
     let swapped: Vec<_> = pairs.iter().map(|&(a, b)| (b, a)).collect();
-    let scores = model.score(&pairs);
+    let scores = model.score(&pairs).unwrap();
     assert!(scores.len() > 100 && scores.iter().all(|score| (0.0..=1.0).contains(&score.best())));
-    assert_eq!(model.score(&swapped), scores);
+    assert_eq!(model.score(&swapped).unwrap(), scores);
 }
 
 #[test]

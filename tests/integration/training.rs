@@ -1,12 +1,14 @@
 //! `clonebot train`, and the files that it writes.
 
+use bstr::ByteSlice;
 use fastrand::Rng;
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::java::*;
-use crate::repo::{NOTHING, Repo};
+use crate::repo::{NOTHING, Repo, items};
 
 /// Five folders of made-up methods.
-fn with_projects() -> Repo {
+pub fn with_projects() -> Repo {
     let mut rng = Rng::with_seed(1);
     let folder = Repo::plain();
     for file in 0..100 {
@@ -17,7 +19,7 @@ fn with_projects() -> Repo {
     folder
 }
 
-const TRAIN: [&str; 6] = ["train", "p0", "p1", "p2", "p3", "p4"];
+pub const TRAIN: [&str; 6] = ["train", "p0", "p1", "p2", "p3", "p4"];
 
 #[test]
 fn a_trained_model_judges_scans_and_its_seed_decides_it() {
@@ -65,6 +67,25 @@ fn a_failed_training_leaves_the_old_model() {
     assert_eq!(repo.git(&["status", "--porcelain"]), "");
 }
 
+/// The fixture is a file as released, and must never be made again.
+#[test]
+fn a_model_of_format_1_opens_and_judges_as_it_did() {
+    let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1.model");
+    let repo = Repo::with(&[TOTAL, SETTINGS]);
+    let scan = repo.class("src/B.java", &[TOTAL_EDITED, RETRY]).scan_json(&["--model", fixture]);
+    assert_eq!(scan.findings(), ["edited B.due ~ A.total"]);
+    assert_eq!(scan.json()["findings"][0]["matches"][0]["score"], 1.0);
+}
+
+#[test]
+fn a_model_is_measured_on_pairs_made_from_source() {
+    let report = with_projects().run(&["eval", "p0", "p1", "--format=json"]).json();
+    let types = items(&report["sets"][0]["types"]);
+    let measure = |kind: &str, measure: &str| types.iter().find(|row| row["type"] == kind).unwrap()[measure].as_f64();
+    assert!(measure("verbatim copies, some variables renamed", "recall") > Some(0.95), "{report}");
+    assert_eq!(measure("retrieved from another project", "false_alarm_rate"), Some(0.0));
+}
+
 #[test]
 fn a_damaged_or_foreign_model_gets_a_clear_error() {
     let repo = Repo::with(&[TOTAL]);
@@ -75,5 +96,7 @@ fn a_damaged_or_foreign_model_gets_a_clear_error() {
     assert_eq!(scan(shipped).code, 0);
     scan(&shipped[..shipped.len() / 2]).assert_fails_with(&["own.model", "damaged"]);
     scan(b"PK\x03\x04").assert_fails_with(&["not a clonebot model"]);
+    let later = shipped[..shipped.len() - 8].replacen(b"\"format\":1", b"\"format\":9", 1);
+    scan(&[&later, &xxh3_64(&later).to_le_bytes()[..]].concat()).assert_fails_with(&["format 9", "upgrade"]);
     repo.run(&["scan", "--model=absent"]).assert_fails_with(&["cannot use the model absent"]);
 }

@@ -9,9 +9,10 @@ use crate::java::*;
 use crate::repo::{CLONEBOT, Run};
 
 const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
+const STATIC_BUILD: &str = "x86_64-unknown-linux-musl";
 
 /// Puts the binary under test on the fake as this version's release.
-fn release(pull: &Pull, checksum: Option<&str>) {
+fn release(pull: &Pull, build: &str, checksum: Option<&str>) {
     let archive = pull.origin.outside("release.tar.gz");
     let folder = Path::new(CLONEBOT).parent().unwrap();
     assert_eq!(
@@ -20,14 +21,14 @@ fn release(pull: &Pull, checksum: Option<&str>) {
         0
     );
     let real = Run::of(pull.origin.command("sha256sum").arg(&archive)).stdout;
-    let name = format!("v{}/clonebot-x86_64-unknown-linux-musl.tar.gz", env!("CARGO_PKG_VERSION"));
+    let name = format!("v{}/clonebot-{build}.tar.gz", env!("CARGO_PKG_VERSION"));
     let releases = &mut pull.fake.state().releases;
     releases.insert(format!("{name}.sha256"), checksum.unwrap_or(&real).into());
     releases.insert(name, std::fs::read(archive).unwrap());
 }
 
 /// With `PATH` cut down to the system's, unless the action is to build.
-fn act(pull: &Pull, may_build: bool) -> Run {
+fn act(pull: &Pull, may_build: bool, inputs: &str) -> Run {
     let checkout = pull.checkout(&pull.test_merge(), &["--depth=1"]);
     let (url, event) = (&pull.fake.url, pull.origin.outside("event.json"));
     std::fs::write(&event, pull.event().to_string()).unwrap();
@@ -39,7 +40,7 @@ jobs:
     steps:
       - id: clonebot
         uses: acme/clonebot@main
-        with: {{ releases-url: '{url}/releases', working-directory: '{}' }}
+        with: {{ {inputs} releases-url: '{url}/releases', working-directory: '{}' }}
       - run: echo 'found ${{{{ steps.clonebot.outputs.findings }}}}'",
         checkout.display()
     );
@@ -97,8 +98,8 @@ fn with_diverged_base() -> Pull {
 #[ignore = "needs ACT"]
 fn the_action_downloads_its_release_and_comments_on_the_right_line() {
     let pull = with_diverged_base();
-    release(&pull, None);
-    let run = act(&pull, false);
+    release(&pull, STATIC_BUILD, None);
+    let run = act(&pull, false, "");
     assert!(run.code == 0 && run.stdout.contains("| found 1"), "{}{}", run.stdout, run.stderr);
     assert_eq!(run.stdout.matches("| cache clonebot-index-").count(), 2, "restored and saved");
     assert_eq!(pull.anchors(), ["src/B.java:10"]);
@@ -109,8 +110,8 @@ fn the_action_downloads_its_release_and_comments_on_the_right_line() {
 #[ignore = "needs ACT"]
 fn a_release_that_fails_its_checksum_is_never_run() {
     let pull = with_diverged_base();
-    release(&pull, Some("0123"));
-    let run = act(&pull, false);
+    release(&pull, STATIC_BUILD, Some("0123"));
+    let run = act(&pull, false, "");
     assert!(
         run.stdout.contains("does not match its checksum") && run.stdout.contains("no Rust to build one"),
         "{}{}",
@@ -121,10 +122,20 @@ fn a_release_that_fails_its_checksum_is_never_run() {
 }
 
 #[test]
+#[ignore = "needs ACT"]
+fn the_device_input_takes_the_gpu_build() {
+    let pull = with_diverged_base();
+    release(&pull, "gpu-x86_64-unknown-linux-gnu", None);
+    let run = act(&pull, false, "device: auto,");
+    assert!(run.code == 0 && run.stdout.contains("| found 1"), "{}{}", run.stdout, run.stderr);
+    assert!(act(&pull, false, "device: tpu,").stdout.contains("must be cpu, auto or gpu"));
+}
+
+#[test]
 #[ignore = "builds everything: see .ci/release-check"]
 fn slow_without_a_release_the_action_builds_its_own_source() {
     let pull = with_diverged_base();
-    let run = act(&pull, true);
+    let run = act(&pull, true, "");
     assert_eq!(run.stdout.matches("| cache clonebot-binary-").count(), 2, "{}{}", run.stdout, run.stderr);
     assert_eq!((run.code, pull.anchors()), (0, vec!["src/B.java:10".to_owned()]));
 }

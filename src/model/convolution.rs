@@ -1,0 +1,100 @@
+//! Convolution and pooling, channels last.
+//!
+//! Each window is gathered into a row, and all rows are multiplied at once. At these sizes that is
+//! up to three times as fast on a CPU as burn's `Conv2d`.
+
+use burn::nn::{Linear, LinearConfig};
+use burn::tensor::{Int, Tensor};
+
+/// The shape of one image.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Grid {
+    pub height: usize,
+    pub width: usize,
+    pub channels: usize,
+}
+
+impl Grid {
+    pub const fn values(self) -> usize {
+        self.height * self.width * self.channels
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Convolution {
+    pub input: Grid,
+    pub kernel: usize,
+    pub stride: usize,
+    /// Rows and columns of zeros on every side.
+    pub padding: usize,
+    pub filters: usize,
+}
+
+impl Convolution {
+    pub const fn output(self) -> Grid {
+        Grid { height: self.steps(self.input.height), width: self.steps(self.input.width), channels: self.filters }
+    }
+
+    /// After 2×2 pooling, which drops an odd last row or column.
+    pub const fn pooled(self) -> Grid {
+        let Grid { height, width, channels } = self.output();
+        Grid { height: height / 2, width: width / 2, channels }
+    }
+
+    const fn steps(self, length: usize) -> usize {
+        (length + 2 * self.padding - self.kernel) / self.stride + 1
+    }
+
+    pub fn weights(self) -> LinearConfig {
+        LinearConfig::new(self.kernel * self.kernel * self.input.channels, self.filters)
+    }
+
+    /// One image a row, in and out.
+    pub fn apply(self, weights: &Linear, input: Tensor<2>) -> Tensor<2> {
+        let Grid { height, width, .. } = self.output();
+        self.apply_at(positions(height, width), weights, input)
+    }
+
+    /// With 2×2 max pooling. Each corner of the pools is worked out as a plane of its own, so
+    /// pooling gathers nothing.
+    pub fn apply_and_pool(self, weights: &Linear, input: Tensor<2>) -> Tensor<2> {
+        let ([images, _], pooled) = (input.dims(), self.pooled());
+        let planes = positions(2, 2).flat_map(|(down, right)| {
+            positions(pooled.height, pooled.width).map(move |(y, x)| (2 * y + down, 2 * x + right))
+        });
+        self.apply_at(planes, weights, input).reshape([images, 4, pooled.values()]).max_dim(1).squeeze_dim(1)
+    }
+
+    fn apply_at(self, outputs: impl Iterator<Item = (usize, usize)>, weights: &Linear, input: Tensor<2>) -> Tensor<2> {
+        let Self { input: Grid { height, width, channels }, kernel, stride, padding, filters } = self;
+        let ([images, _], device) = (input.dims(), input.device());
+        // All padding is one pixel of zeros, after the last.
+        let outside = height * width;
+        let pixel = |y: usize, x: usize| match (y.checked_sub(padding), x.checked_sub(padding)) {
+            (Some(y), Some(x)) if y < height && x < width => y * width + x,
+            _ => outside,
+        };
+        let pixels: Vec<i32> = outputs
+            .flat_map(|(top, left)| {
+                positions(kernel, kernel).map(move |(y, x)| pixel(stride * top + y, stride * left + x) as i32)
+            })
+            .collect();
+        let input = match padding {
+            0 => input.reshape([images, outside, channels]),
+            _ => Tensor::cat(vec![input, Tensor::zeros([images, channels], &device)], 1).reshape([
+                images,
+                outside + 1,
+                channels,
+            ]),
+        };
+        let count = pixels.len() / (kernel * kernel);
+        let windows = input.select(1, Tensor::<1, Int>::from_data(pixels.as_slice(), &device));
+        weights
+            .forward(windows.reshape([images * count, kernel * kernel * channels]))
+            .reshape([images, count * filters])
+    }
+}
+
+fn positions(height: usize, width: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..height).flat_map(move |y| (0..width).map(move |x| (y, x)))
+}

@@ -1,0 +1,119 @@
+//! A folder of labelled pairs: `pairs.tsv`, and `methods.jsonl` or `files.jsonl`. Each may be packed with xz.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+
+use super::table;
+use crate::source;
+
+const PAIRS: &str = "pairs.tsv";
+
+/// What the two sides of a pair are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    Methods,
+    Files,
+}
+
+impl Unit {
+    fn file_name(self) -> &'static str {
+        match self {
+            Self::Methods => "methods.jsonl",
+            Self::Files => "files.jsonl",
+        }
+    }
+
+    /// None for a folder that is no data set.
+    pub fn of_folder(folder: &Path) -> Option<Self> {
+        let named = [Self::Methods, Self::Files].into_iter().find(|unit| find(folder, unit.file_name()).is_some());
+        named.or_else(|| find(folder, PAIRS).map(|_| Self::Methods))
+    }
+}
+
+pub struct DataSet {
+    pub name: String,
+    pub items: Vec<Item>,
+    pub pairs: Vec<Pair>,
+}
+
+/// All but the id and the code may be empty.
+#[derive(Default, Deserialize)]
+pub struct Item {
+    #[serde(deserialize_with = "name")]
+    pub id: String,
+    pub code: String,
+    #[serde(default, alias = "scenario", alias = "task", deserialize_with = "name")]
+    pub project: String,
+    #[serde(default, deserialize_with = "name")]
+    pub path: String,
+    #[serde(default, deserialize_with = "name")]
+    pub language: String,
+}
+
+#[derive(Clone)]
+pub struct Pair {
+    /// Positions among the items.
+    pub sides: [usize; 2],
+    pub is_clone: bool,
+    /// The `type` column, which may be empty.
+    pub kind: String,
+}
+
+impl DataSet {
+    pub fn read(folder: &Path, unit: Unit) -> Result<Self> {
+        let items = parse(folder, unit.file_name(), items)?;
+        let mut numbers = FxHashMap::default();
+        for (number, Item { id, code, .. }) in items.iter().enumerate() {
+            let first = *numbers.entry(id.as_str()).or_insert(number);
+            ensure!(items[first].code == *code, "{} has two entries with the id `{id}`", folder.display());
+        }
+        let number = |id: &str| {
+            numbers.get(id).copied().with_context(|| format!("{} has no entry with the id `{id}`", unit.file_name()))
+        };
+        let pairs = parse(folder, PAIRS, |bytes| {
+            table::read(bytes, |row| {
+                Ok(Pair { sides: [number(&row.a)?, number(&row.b)?], is_clone: row.is_clone(), kind: row.kind })
+            })
+        })?;
+        let name = folder.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Ok(Self { name, items, pairs })
+    }
+}
+
+fn find(folder: &Path, name: &str) -> Option<PathBuf> {
+    [folder.join(name), folder.join(format!("{name}.xz"))].into_iter().find(|path| path.is_file())
+}
+
+fn parse<T>(folder: &Path, name: &str, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+    let path = find(folder, name).with_context(|| format!("{} has no {name}", folder.display()))?;
+    let read = || {
+        let bytes = std::fs::read(&path)?;
+        parse(&if path.ends_with(name) { bytes } else { liblzma::decode_all(bytes.as_slice())? })
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn items(bytes: &[u8]) -> Result<Vec<Item>> {
+    let text = source::decode(bytes);
+    let lines: Vec<(&str, usize)> = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()).collect();
+    let item = |&(line, number): &(&str, usize)| match serde_json::from_str::<Item>(line) {
+        Ok(item) if item.code.len() as u64 > source::MAX_FILE_BYTES => bail!("line {number}: its code is over 16 MiB"),
+        item => item.with_context(|| format!("line {number} is not an object with `id` and `code`")),
+    };
+    // Collected whole, so that the error is that of the first bad line.
+    lines.par_iter().map(item).collect::<Vec<_>>().into_iter().collect()
+}
+
+/// A string or a number, which the table cannot tell apart.
+fn name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    Ok(match Value::deserialize(deserializer)? {
+        Value::String(text) => text.trim().to_owned(),
+        Value::Null => String::new(),
+        other => other.to_string(),
+    })
+}
