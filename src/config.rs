@@ -28,7 +28,10 @@ pub struct Config {
     pub accepted: Vec<Accepted>,
     #[serde(deserialize_with = "min_tokens")]
     pub min_tokens: usize,
+    #[serde(deserialize_with = "min_tokens")]
+    pub min_block_tokens: usize,
     pub sensitivity: Sensitivity,
+    pub rules: Rules,
     pub comments: Comments,
     /// Relative to the root.
     pub model: Option<PathBuf>,
@@ -44,10 +47,27 @@ impl Default for Config {
             isolated: Globs::default(),
             accepted: Vec::new(),
             min_tokens: 50,
+            min_block_tokens: 60,
+            rules: Rules::default(),
             sensitivity: Sensitivity::default(),
             comments: Comments::default(),
             model: None,
         }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Rules {
+    pub clone: bool,
+    pub partial_clone: bool,
+    pub missed_edit: bool,
+    pub missed_rename: bool,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self { clone: true, partial_clone: true, missed_edit: true, missed_rename: true }
     }
 }
 
@@ -84,5 +104,5 @@ fn min_tokens<'de, D: Deserializer<'de>>(deserializer: D) -> Result<usize, D::Er
     let tokens = usize::try_from(i64::deserialize(deserializer)?).ok();
     tokens
         .filter(|&tokens| tokens >= LEAST_MIN_TOKENS)
-        .ok_or_else(|| D::Error::custom(format!("`min-tokens` must be at least {LEAST_MIN_TOKENS}")))
+        .ok_or_else(|| D::Error::custom(format!("it must be at least {LEAST_MIN_TOKENS}")))
 }

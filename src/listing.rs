@@ -68,6 +68,7 @@ impl Listing {
 fn list(path: &BStr, file: &JavaFile, scope: &Scope) -> Vec<Listed> {
     let methods = file.methods().iter().zip(file.identities()).zip(scope.methods.verdicts(file));
     methods
+        .filter(|((method, _), _)| !method.is_initialiser)
         .map(|((method, identity), ignored)| Listed {
             path: path.to_owned(),
             name: file.name(method.name).into_owned(),

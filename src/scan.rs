@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use bstr::{BStr, BString, ByteSlice};
 use rustc_hash::FxHashSet;
 
-use crate::detect::{Detector, Finding, History};
+use crate::detect::{Detector, Finding, History, Inspection, Spot};
 use crate::git::Commit;
 use crate::index::{Damaged, Index, Reader, Statistics, Store, Trust};
 use crate::model::Model;
@@ -29,14 +29,15 @@ pub struct Outcome {
 #[derive(Default)]
 pub struct Coverage {
     pub is_change: bool,
-    pub checked: usize,
+    /// Each with its number of lines.
+    pub checked: Vec<(BString, u32)>,
     pub unreadable: usize,
     pub left_out: BTreeMap<LeftOut, usize>,
 }
 
 impl Coverage {
     pub fn has_java(&self) -> bool {
-        self.checked + self.unreadable > 0 || self.left_out.keys().any(|&reason| reason != LeftOut::OtherLanguage)
+        self.checked.len() + self.unreadable > 0 || self.left_out.keys().any(|&reason| reason != LeftOut::OtherLanguage)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -157,6 +158,23 @@ impl<'a> Scanner<'a> {
         Ok(outcome)
     }
 
+    /// The method at each of two lines of the workspace's two paths, as a scan of all would judge them.
+    pub fn compare(&self, lines: [u32; 2], model: &Model) -> Result<Inspection> {
+        let (head, paths) = (self.workspace.current()?, &self.workspace.paths);
+        let files = self.workspace.list(&head)?;
+        let spot = |side: usize| -> Result<Spot> {
+            let path = paths[side].as_bstr();
+            let content = files.iter().find(|file| file.path == path).and_then(|file| file.new);
+            Ok(Spot {
+                path,
+                content: content.with_context(|| format!("{path} is not a Java file"))?,
+                line: lines[side],
+            })
+        };
+        let spots = [spot(0)?, spot(1)?];
+        self.with_detector(&head, model, |detector, _| detector.inspect(spots))
+    }
+
     fn detect(
         &self,
         head: &Snapshot,
@@ -164,26 +182,37 @@ impl<'a> Scanner<'a> {
         model: &Model,
         find: impl Fn(&Detector) -> Result<Vec<Finding>>,
     ) -> Result<Outcome> {
-        let marked = self.workspace.marks()?;
-        // The index holds only what is in scope, so marks are all that is left to ask about its files.
-        let checks_file = &|path: &BStr| marked(path).is_none();
-        self.with_index(head, Storing::Optional, |index, Reader { files, scope, progress }| {
+        self.with_detector(head, model, |detector @ Detector { index, .. }, marked| {
             let skipped = index.skipped()?;
             let mut coverage = Coverage::default();
             for (path, content) in about.iter().filter_map(|file| Some((file.path.as_bstr(), file.new?))) {
                 let was_read = || skipped.binary_search_by(|(skipped, _)| skipped.as_bstr().cmp(path)).is_err();
-                match scope.left_out(path).or_else(|| marked(path)) {
+                match self.scope.left_out(path).or_else(|| marked(path)) {
                     Some(reason) => *coverage.left_out.entry(reason).or_default() += 1,
                     None if !is_source(path) => {}
-                    None if index.is_generated(path, content)? => {
-                        *coverage.left_out.entry(LeftOut::Generated).or_default() += 1
-                    }
-                    None if was_read() => coverage.checked += 1,
-                    None => coverage.unreadable += 1,
+                    None => match index.facts(path, content)?.unwrap_or_default() {
+                        facts if facts.is_generated => *coverage.left_out.entry(LeftOut::Generated).or_default() += 1,
+                        facts if was_read() => coverage.checked.push((path.to_owned(), facts.lines)),
+                        _ => coverage.unreadable += 1,
+                    },
                 }
             }
-            let findings = find(&Detector { index, model, files, pairs: &scope.pairs, checks_file, progress })?;
-            Ok(Outcome { findings, skipped, coverage })
+            Ok(Outcome { findings: find(detector)?, skipped, coverage })
+        })
+    }
+
+    /// The job also gets why `.gitattributes` leaves out a file.
+    fn with_detector<T>(
+        &self,
+        head: &Snapshot,
+        model: &Model,
+        job: impl Fn(&Detector, &dyn Fn(&BStr) -> Option<LeftOut>) -> Result<T>,
+    ) -> Result<T> {
+        let (marked, config) = (self.workspace.marks()?, &self.workspace.config);
+        // The index holds only what is in scope, so marks are all that is left to ask about its files.
+        let checks_file = &|path: &BStr| marked(path).is_none();
+        self.with_index(head, Storing::Optional, |index, Reader { files, scope, progress }| {
+            job(&Detector { index, model, files, scope, config, checks_file, progress }, &marked)
         })
     }
 

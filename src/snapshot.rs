@@ -41,7 +41,7 @@ impl ObjectId {
 }
 
 /// What a snapshot has at a path.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Content {
     Blob(ObjectId),
     SymbolicLink,

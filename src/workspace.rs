@@ -90,6 +90,11 @@ impl Workspace {
         bytes.and_then(parse).with_context(|| format!("cannot use {}", on_disk.display()))
     }
 
+    /// For a title; it gives away no more of the machine than the root's last part.
+    pub fn name(&self) -> String {
+        self.root.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
     pub fn files(&self) -> Box<dyn Files> {
         match &self.repository {
             Some(repository) => Box::new(repository.blobs()),

@@ -1,12 +1,15 @@
 //! The measurements behind `docs/measurements.md`. All but `network` run the release binary.
 //! Run one with `cargo bench --bench measure -- COMMAND …`.
 
+mod cpd;
 mod javac;
 mod mutated;
+mod mutation;
 mod network;
 mod planted;
 mod planting;
 mod repository;
+mod slips;
 mod speed;
 
 use anyhow::Result;
@@ -30,6 +33,10 @@ enum Command {
     Planted(planted::Arguments),
     /// Plant mutated copies of real methods, and count those that a scan reports
     Mutated(mutated::Arguments),
+    /// Plant one-sided edits, forgotten renames and pasted blocks, and count those that a scan reports
+    Slips(slips::Arguments),
+    /// Count the duplicates of PMD's CPD that a scan of all covers
+    Cpd(cpd::Arguments),
     /// Time the network alone
     Network(network::Arguments),
     /// Time scans beside jscpd
@@ -41,6 +48,8 @@ fn main() -> Result<()> {
         Command::Javac(arguments) => javac::run(&arguments),
         Command::Planted(arguments) => planted::run(&arguments),
         Command::Mutated(arguments) => mutated::run(&arguments),
+        Command::Slips(arguments) => slips::run(&arguments),
+        Command::Cpd(arguments) => cpd::run(&arguments),
         Command::Network(arguments) => network::run(&arguments),
         Command::Speed(arguments) => speed::run(&arguments),
     }

@@ -33,8 +33,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         Reader { files: &folder, scope: &scope, progress: &Silent },
     )?;
     let codes = index.codes()?;
-    let retrieved =
-        codes.iter().map(|&id| Ok(candidates(&index, &index.code(id)?, |_| true)?)).collect::<Result<Vec<_>>>()?;
+    let retrieved = codes.iter().map(|&id| Ok(candidates(&index, &index.code(id)?)?)).collect::<Result<Vec<_>>>()?;
     let sketch_of = |id| codes.binary_search(id).ok().map(|number| &retrieved[number].1);
     let pairs: Vec<_> = retrieved
         .iter()

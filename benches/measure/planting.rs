@@ -12,13 +12,13 @@ use serde_json::Value;
 use crate::repository::{CLONEBOT, Repository, items, output};
 
 const ORIGINAL: &str = "src/main/java/planted/Original.java";
-const COPY: &str = "src/main/java/planted/Copy.java";
+pub const COPY: &str = "src/main/java/planted/Copy.java";
 
 #[derive(Args)]
 pub struct Planting {
-    /// The Java source that the repository holds as distraction: the JDK's java.base
+    /// The Java source that the repository holds besides, such as the JDK's java.base
     #[arg(long, value_name = "DIR")]
-    distraction: PathBuf,
+    pub distraction: PathBuf,
     /// A model to measure in place of the built-in one
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
@@ -32,55 +32,75 @@ pub struct Planting {
 /// A row of the result, and the text of its pairs' methods.
 pub type Row = (String, Vec<[String; 2]>);
 
+/// Files that each hold one method, and then a commit that puts a method into [`COPY`].
+pub struct Trial {
+    pub base: Vec<(&'static str, String)>,
+    pub head: String,
+}
+
+impl Trial {
+    /// Of a file's method.
+    pub const LINES_ABOVE: u32 = 3;
+}
+
 impl Planting {
     /// Prints, for each row, the share of pairs for which a `clone` finding joins the two files.
     pub fn measure(&self, rows: &[Row]) -> Result<()> {
-        let repository = Repository::of(&self.distraction)?;
-        let pairs: Vec<&[String; 2]> = rows.iter().flat_map(|(_, pairs)| pairs).collect();
-        import(&repository, &pairs)?;
+        let pairs = rows.iter().flat_map(|(_, pairs)| pairs).cloned();
+        let trials: Vec<Trial> =
+            pairs.map(|[original, head]| Trial { base: vec![(ORIGINAL, original)], head }).collect();
+        let mut reported = self.scan(&trials)?.into_iter().map(|report| {
+            items(&report["findings"]).any(|finding| {
+                finding["rule"] == "clone"
+                    && finding["location"]["path"] == COPY
+                    && items(&finding["matches"]).any(|other| other["path"] == ORIGINAL)
+            })
+        });
+        print_shares(rows.iter().map(|(name, pairs)| (name.as_str(), reported.by_ref().take(pairs.len()).collect())));
+        Ok(())
+    }
+
+    /// The JSON report of each trial's commit.
+    pub fn scan<'a>(&self, trials: impl IntoIterator<Item = &'a Trial>) -> Result<Vec<Value>> {
+        let (repository, trials) = (Repository::of(&self.distraction)?, Vec::from_iter(trials));
+        import(&repository, &trials)?;
         std::fs::write(repository.path().join("clonebot.toml"), format!("sensitivity = {:?}", self.sensitivity))?;
         let model = self.model.as_deref().map(std::path::absolute).transpose()?;
-        let is_reported = |number: usize| -> Result<bool> {
-            let (head, base) = (format!("pair/{number}"), format!("pair/{number}~"));
+        let report = |number: usize| -> Result<Value> {
+            let (head, base) = (format!("trial/{number}"), format!("trial/{number}~"));
             let index = format!("--index-dir=.git/index-{}", rayon::current_thread_index().unwrap_or_default());
             let mut scan = repository.command(CLONEBOT, &["scan", "--since", &base, "--head", &head, &index]);
             scan.args(["--format=json", "--exit-zero"])
                 .args(model.iter().flat_map(|model| ["--model".as_ref(), model.as_path()]));
-            let report: Value = serde_json::from_str(&output(&mut scan)?)?;
-            Ok(items(&report["findings"]).any(|finding| {
-                finding["rule"] == "clone"
-                    && finding["location"]["path"] == COPY
-                    && items(&finding["matches"]).any(|other| other["path"] == ORIGINAL)
-            }))
+            Ok(serde_json::from_str(&output(&mut scan)?)?)
         };
-        let reported = (0..pairs.len()).into_par_iter().map(is_reported).collect::<Result<Vec<_>>>()?;
-
-        println!("{:<28}{:>6}{:>10}{:>9}", "pairs", "drawn", "reported", "percent");
-        let mut reported = reported.into_iter();
-        for (name, pairs) in rows {
-            let count = reported.by_ref().take(pairs.len()).filter(|&reported| reported).count();
-            println!("{name:<28}{:>6}{count:>10}{:>9.1}", pairs.len(), 100.0 * count as f64 / pairs.len() as f64);
-        }
-        Ok(())
+        (0..trials.len()).into_par_iter().map(report).collect()
     }
 }
 
-/// Gives each pair a branch of two commits on top of `main`, so that no pair sees another.
-fn import(repository: &Repository, pairs: &[&[String; 2]]) -> Result<()> {
+pub fn print_shares<'a>(rows: impl IntoIterator<Item = (&'a str, Vec<bool>)>) {
+    println!("{:<28}{:>6}{:>10}{:>9}", "", "drawn", "reported", "percent");
+    for (name, reported) in rows {
+        let (drawn, count) = (reported.len(), reported.iter().filter(|&&reported| reported).count());
+        println!("{name:<28}{drawn:>6}{count:>10}{:>9.1}", 100.0 * count as f64 / drawn as f64);
+    }
+}
+
+/// Gives each trial a branch of two commits on top of `main`, so that none sees another.
+fn import(repository: &Repository, trials: &[&Trial]) -> Result<()> {
     let mut stream = String::new();
-    for (number, [original, copy]) in pairs.iter().enumerate() {
-        for (parent, path, class, method) in
-            [("from refs/heads/main\n", ORIGINAL, "Original", original), ("", COPY, "Copy", copy)]
-        {
-            let text = format!("package planted;\n\nclass {class} {{\n{method}\n}}\n");
-            write!(
-                stream,
-                "commit refs/heads/pair/{number}\ncommitter clonebot <clonebot@example.com> 0 +0000\ndata 0\n"
-            )?;
-            write!(stream, "{parent}M 100644 inline {path}\ndata {}\n{text}\n", text.len())?;
+    for (number, Trial { base, head }) in trials.iter().enumerate() {
+        for (parent, files) in [("from refs/heads/main\n", base), ("", &vec![(COPY, head.clone())])] {
+            let committer = "committer clonebot <clonebot@example.com> 0 +0000";
+            write!(stream, "commit refs/heads/trial/{number}\n{committer}\ndata 0\n{parent}")?;
+            for (path, method) in files {
+                let class = if *path == COPY { "Copy" } else { "Original" };
+                let text = format!("package planted;\n\nclass {class} {{\n{method}\n}}\n");
+                write!(stream, "M 100644 inline {path}\ndata {}\n{text}\n", text.len())?;
+            }
         }
     }
-    let file = repository.path().join(".git/pairs");
+    let file = repository.path().join(".git/trials");
     std::fs::write(&file, stream)?;
     output(repository.command("git", &["fast-import", "--quiet"]).stdin(File::open(file)?))?;
     repository.git(&["pack-refs", "--all"])

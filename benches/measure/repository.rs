@@ -1,5 +1,6 @@
 //! A scratch repository made from a folder of Java source, and the commands that run in it.
 
+use std::ops::RangeInclusive;
 use std::path::Path;
 use std::process::Command;
 
@@ -67,4 +68,10 @@ pub fn output(command: &mut Command) -> Result<String> {
 /// The items of a JSON array; none of anything else.
 pub fn items(value: &Value) -> impl Iterator<Item = &Value> {
     value.as_array().into_iter().flatten()
+}
+
+/// Of a place in a JSON report.
+pub fn lines(place: &Value) -> RangeInclusive<u32> {
+    let line = |name: &str| place[name].as_u64().unwrap_or_default() as u32;
+    line("start_line")..=line("end_line")
 }

@@ -1,5 +1,6 @@
 //! The command line: one file for each command, with arguments in and an exit code out.
 
+mod compare;
 mod eval;
 mod experiment;
 mod github;
@@ -41,6 +42,8 @@ enum Command {
     Replay(replay::Arguments),
     /// List the methods that clonebot sees, and why any is ignored
     Methods(methods::Arguments),
+    /// Show two methods side by side, with their score and the image that the network saw
+    Compare(compare::Arguments),
     /// Train a model on Java source, on labelled pairs, or on both
     Train(train::Arguments),
     /// Measure a model on Java source or on labelled pairs
@@ -70,6 +73,7 @@ pub fn run() -> ExitCode {
         Command::Index(arguments) => index::run(arguments, &terminal),
         Command::Replay(arguments) => replay::run(arguments, &terminal),
         Command::Methods(arguments) => methods::run(arguments, &terminal),
+        Command::Compare(arguments) => compare::run(arguments, &terminal),
         Command::Train(arguments) => train::run(arguments, &terminal),
         Command::Eval(arguments) => eval::run(arguments, &terminal),
         Command::Experiment(arguments) => experiment::run(arguments, &terminal),

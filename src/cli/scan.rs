@@ -7,7 +7,7 @@ use clap::{ArgGroup, Args, ValueEnum};
 
 use super::options::{IndexOption, ModelOption};
 use super::{Status, Terminal};
-use crate::report::{annotations, gitlab, json, sarif, text};
+use crate::report::{annotations, gitlab, html, json, sarif, text};
 use crate::scan::Scanner;
 use crate::workspace::Workspace;
 
@@ -50,6 +50,8 @@ enum Format {
     Sarif,
     /// GitLab's Code Quality report
     Gitlab,
+    /// One page to open in a browser
+    Html,
 }
 
 pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
@@ -69,6 +71,7 @@ pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
         Format::Github => annotations::annotations(&outcome.findings),
         Format::Sarif => json::text(&sarif::report(&outcome))?,
         Format::Gitlab => json::text(&gitlab::report(&outcome.findings))?,
+        Format::Html => html::page(&outcome, &workspace.name())?,
     })?;
     terminal.close(&outcome);
     Ok(Status::of(!outcome.findings.is_empty() && !arguments.exit_zero))

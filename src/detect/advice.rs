@@ -1,11 +1,13 @@
 //! Which original an author could best call, and whether calling it could work.
 
 use bstr::ByteSlice;
+use rustc_hash::FxHashSet;
 
-use super::Advice;
 use super::comparison::Comparison;
+use super::text::Text;
+use super::{Advice, CloneKind};
 use crate::index::Site;
-use crate::syntax::Visibility;
+use crate::syntax::{Kind, Role, Visibility};
 
 /// Lower is better: in the same module, then within reach of a call.
 pub(super) fn distance(copy: &Site, original: &Site) -> (bool, bool) {
@@ -13,12 +15,35 @@ pub(super) fn distance(copy: &Site, original: &Site) -> (bool, bool) {
 }
 
 pub(super) fn advise(copy: &Site, original: &Site, comparison: &Comparison) -> Advice {
+    let [source, _] = comparison.texts;
+    if comparison.kind == CloneKind::Partial {
+        let is_all = source.statements().len() == source.file.statements(source.method.body()).count();
+        return if is_all && can_call(copy, original) { Advice::CallForBlock } else { Advice::ExtractBlock };
+    }
     // In two classes, one name may stand for two things.
-    match comparison.interchangeable && (in_one_class(copy, original) || comparison.self_contained) {
+    match comparison.interchangeable && (in_one_class(copy, original) || is_self_contained(source)) {
         true if can_call(copy, original) => Advice::CallOriginal,
         true => Advice::Share,
         false => Advice::Extract,
     }
+}
+
+/// Whether a method uses no field, constant or method of its class.
+fn is_self_contained(text @ Text { file, method, .. }: Text) -> bool {
+    let mut declared = FxHashSet::default();
+    text.words(method.parameters.start..method.tokens.end).into_iter().all(|(word, at)| {
+        let is_qualified = matches!(file.kind_before(at, 1), Some(Kind::Dot | Kind::ColonColon | Kind::At));
+        match word.role() {
+            _ if word.is(Kind::This) || word.is(Kind::Super) || file.kind_before(at, 2) == Some(Kind::This) => false,
+            Role::Variable if text.declares(at) => {
+                declared.insert(word);
+                true
+            }
+            Role::Variable => declared.contains(&word),
+            Role::Call | Role::Member => is_qualified,
+            Role::Syntax | Role::Type | Role::Text | Role::Value => true,
+        }
+    })
 }
 
 /// Errs towards no: nothing here knows which modules depend on which, or who has an instance of what.

@@ -5,15 +5,9 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::CloneKind;
-use crate::syntax::{Code, JavaFile, Kind, Method, Role, Word, gram, gram_of, statements};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Difference {
-    /// The other side has nothing in its place.
-    OnlyHere,
-    Changed,
-}
+use super::text::{Marking, Statement, Text, key, tokens_of};
+use super::{CloneKind, Difference, Excerpt};
+use crate::syntax::{Kind, Role, Word};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rename {
@@ -23,57 +17,84 @@ pub struct Rename {
     pub is_local: bool,
 }
 
-/// A method in its file.
-#[derive(Clone, Copy)]
-pub(super) struct Text<'a> {
-    pub file: &'a JavaFile,
-    pub method: &'a Method,
-}
-
-pub(super) struct Comparison {
+pub(super) struct Comparison<'a> {
+    /// The original, and the copy.
+    pub texts: [Text<'a>; 2],
     pub kind: CloneKind,
     pub renames: Vec<Rename>,
     /// Whether they differ in nothing but the names of their own variables.
     pub interchangeable: bool,
-    /// Whether the original uses no field, constant or method of its class.
-    pub self_contained: bool,
-    /// Token ranges in the original, and in the copy.
-    pub differences: [Vec<(Range<usize>, Difference)>; 2],
+    /// The tokens that stand in each other's place, each with the original's word.
+    pub paired: Vec<(Word, [usize; 2])>,
+    pub markings: [Marking; 2],
 }
 
-/// A statement's words, each with its token.
-type Statement = Vec<(Word, usize)>;
+impl<'a> Comparison<'a> {
+    pub fn new(original: Text<'a>, copy: Text<'a>) -> Self {
+        let texts = [original, copy];
+        let is_whole = original.is_whole() && copy.is_whole();
+        let mut markings: [Marking; 2] = Default::default();
+        let mut paired = Vec::new();
+        let mut pair = |a: &Statement, b: &Statement| paired.extend(a.iter().zip(b).map(|(a, b)| (a.0, [a.1, b.1])));
+        if is_whole {
+            markings.iter_mut().zip(texts).for_each(|(marking, text)| marking.anchors.push(text.method.name));
+            let [a, b] = texts.map(|text| text.words(text.method.parameters.clone()));
+            if key(&a, Word::shape) == key(&b, Word::shape) {
+                pair(&a, &b);
+            }
+        }
+        let sides = texts.map(Text::statements);
+        for (tag, in_original, in_copy) in align(&sides[0], &sides[1]) {
+            let runs = [&sides[0][in_original], &sides[1][in_copy]];
+            let difference = if tag == DiffTag::Replace { Difference::Changed } else { Difference::OnlyHere };
+            for (run, marking) in runs.into_iter().zip(&mut markings) {
+                marking
+                    .anchors
+                    .extend(run.iter().take(runs[0].len().min(runs[1].len())).map(|statement| statement[0].1));
+                marking.differences.extend(tokens_of(run).filter(|_| tag != DiffTag::Equal).zip(Some(difference)));
+            }
+            if tag == DiffTag::Equal {
+                runs[0].iter().zip(runs[1]).for_each(|(a, b)| pair(a, b));
+            }
+        }
+        for (_, tokens) in paired.iter().filter(|(_, [from, to])| original.meaning(*from) != copy.meaning(*to)) {
+            markings.iter_mut().zip(tokens).for_each(|(marking, &token)| marking.renamed.push(token));
+        }
 
-pub(super) fn compare(original: Text, copy: Text) -> Comparison {
-    let sides = [original.statements(), copy.statements()];
-    let mut paired =
-        vec![(original.words(original.method.parameters.clone()), copy.words(copy.method.parameters.clone()))];
-    paired.retain(|(a, b)| key(a, Word::shape) == key(b, Word::shape));
-    let mut differences = [Vec::new(), Vec::new()];
-    for (tag, in_original, in_copy) in align(&sides[0], &sides[1]) {
-        let runs = [&sides[0][in_original], &sides[1][in_copy]];
-        if tag == DiffTag::Equal {
-            paired.extend(runs[0].iter().cloned().zip(runs[1].iter().cloned()));
-            continue;
-        }
-        let difference = if tag == DiffTag::Replace { Difference::Changed } else { Difference::OnlyHere };
-        for (run, differences) in runs.iter().zip(&mut differences) {
-            let mut tokens = run.iter().flatten().map(|&(_, token)| token);
-            differences.extend(tokens.next().map(|first| (first..tokens.next_back().unwrap_or(first) + 1, difference)));
-        }
+        let (renames, only_locals) = renames(texts, &paired);
+        let same_statements = markings.iter().all(|marking| marking.differences.is_empty());
+        let kind = if !is_whole {
+            CloneKind::Partial
+        } else if meanings(original).eq(meanings(copy)) {
+            CloneKind::Exact
+        } else if same_statements && blocks(original).eq(blocks(copy)) {
+            CloneKind::Renamed
+        } else {
+            CloneKind::Edited
+        };
+        let interchangeable =
+            matches!(kind, CloneKind::Exact | CloneKind::Renamed) && only_locals && types(original).eq(types(copy));
+        Self { texts, kind, renames, interchangeable, paired, markings }
     }
 
+    /// Of the original and of the copy.
+    pub fn excerpts(&self) -> [Excerpt; 2] {
+        [0, 1].map(|side| self.texts[side].excerpt(&self.texts[side].heading(), &self.markings[side]))
+    }
+}
+
+/// With whether all are of local variables, one for one.
+fn renames([original, copy]: [Text; 2], paired: &[(Word, [usize; 2])]) -> (Vec<Rename>, bool) {
     let mut renames = Vec::new();
     let mut seen = FxHashSet::default();
     let (mut from_names, mut to_names) = (FxHashSet::default(), FxHashSet::default());
     let mut only_locals = true;
-    for (&(word, from), &(_, to)) in paired.iter().flat_map(|(a, b)| a.iter().zip(b)) {
-        let meanings = (original.file.tokens()[from].meaning(), copy.file.tokens()[to].meaning());
+    for &(word, [from, to]) in paired {
+        let meanings = (original.meaning(from), copy.meaning(to));
         if !seen.insert(meanings) {
             continue;
         }
-        let one_to_one = from_names.insert(meanings.0) & to_names.insert(meanings.1);
-        only_locals &= one_to_one;
+        only_locals &= from_names.insert(meanings.0) & to_names.insert(meanings.1);
         if meanings.0 != meanings.1 {
             let is_local = word.role() == Role::Variable && original.declares(from) && copy.declares(to);
             only_locals &= is_local;
@@ -84,22 +105,11 @@ pub(super) fn compare(original: Text, copy: Text) -> Comparison {
             });
         }
     }
-
-    let same_statements = differences.iter().all(Vec::is_empty);
-    let same_blocks = original.blocks().eq(copy.blocks());
-    let kind = if original.meanings().eq(copy.meanings()) {
-        CloneKind::Exact
-    } else if same_statements && same_blocks {
-        CloneKind::Renamed
-    } else {
-        CloneKind::Edited
-    };
-    let interchangeable = kind != CloneKind::Edited && only_locals && original.types().eq(copy.types());
-    Comparison { kind, renames, interchangeable, self_contained: original.is_self_contained(), differences }
+    (renames, only_locals)
 }
 
 /// Anchors on statements with the same called and type names, then pairs the rest by shape.
-fn align(original: &[Statement], copy: &[Statement]) -> Vec<(DiffTag, Range<usize>, Range<usize>)> {
+pub(super) fn align(original: &[Statement], copy: &[Statement]) -> Vec<(DiffTag, Range<usize>, Range<usize>)> {
     let keys = |side: &[Statement], view: fn(Word) -> u32| {
         side.iter().map(|statement| key(statement, view)).collect::<Vec<_>>()
     };
@@ -107,8 +117,6 @@ fn align(original: &[Statement], copy: &[Statement]) -> Vec<(DiffTag, Range<usiz
     if shapes[0] == shapes[1] {
         return vec![(DiffTag::Equal, 0..original.len(), 0..copy.len())];
     }
-    let diff =
-        |a: &[u64], b: &[u64]| capture_diff_slices(Algorithm::Myers, a, b).into_iter().map(|op| op.as_tag_tuple());
     let shifted = |range: Range<usize>, by: usize| range.start + by..range.end + by;
     let refine = |(_, a, b): (DiffTag, Range<usize>, Range<usize>)| {
         diff(&shapes[0][a.clone()], &shapes[1][b.clone()])
@@ -117,77 +125,20 @@ fn align(original: &[Statement], copy: &[Statement]) -> Vec<(DiffTag, Range<usiz
     diff(&keys(original, Word::api), &keys(copy, Word::api)).flat_map(refine).collect()
 }
 
-fn key(statement: &Statement, view: fn(Word) -> u32) -> u64 {
-    gram_of(statement.iter().map(|&(word, _)| view(word)))
+pub(super) fn diff(a: &[u64], b: &[u64]) -> impl Iterator<Item = (DiffTag, Range<usize>, Range<usize>)> + use<> {
+    capture_diff_slices(Algorithm::Myers, a, b).into_iter().map(|step| step.as_tag_tuple())
 }
 
-impl Text<'_> {
-    /// The line of the first statement that `former` lacks, or else of the name.
-    pub fn first_written_line(self, former: Option<&Code>) -> u32 {
-        let written = former.and_then(|former| {
-            let old: FxHashSet<u64> = former.statements().map(|words| gram(words, Word::exact)).collect();
-            let is_new = |statement: &&Statement| !old.contains(&key(statement, Word::exact));
-            self.statements().iter().filter(is_new).find_map(|statement| Some(statement.first()?.1))
-        });
-        self.file.line_at(self.file.tokens()[written.unwrap_or(self.method.name)].span().start)
-    }
+/// The shape of the whole body, braces included, which the statements leave out.
+fn blocks(text: Text) -> impl Iterator<Item = u32> {
+    text.body().filter_map(|at| Word::at(text.file, at)).map(Word::shape)
+}
 
-    fn body(self) -> Range<usize> {
-        self.method.open_brace + 1..self.method.tokens.end
-    }
+/// Of the result and the parameters.
+fn types(text @ Text { file, method, .. }: Text) -> impl Iterator<Item = (Kind, u32)> {
+    (file.after_modifiers(method)..method.name).chain(file.parameter_types(method)).map(move |at| text.meaning(at))
+}
 
-    fn statements(self) -> Vec<Statement> {
-        let body = self.body();
-        let ranges = statements(&self.file.tokens()[body.clone()]);
-        ranges.into_iter().map(|range| self.words(body.start + range.start..body.start + range.end)).collect()
-    }
-
-    fn words(self, tokens: Range<usize>) -> Statement {
-        tokens.filter_map(|at| Some((Word::at(self.file, at)?, at))).collect()
-    }
-
-    /// The shape of the whole body, braces included, which the statements leave out.
-    fn blocks(self) -> impl Iterator<Item = u32> {
-        self.body().filter_map(|at| Word::at(self.file, at)).map(Word::shape)
-    }
-
-    /// Whether the name at `token` follows a type or opens a lambda, as no use of a field does.
-    fn declares(self, token: usize) -> bool {
-        self.file.kind_before(token, 1).is_some_and(|kind| kind.ends_type() || kind == Kind::Ellipsis)
-            || self.file.kind(token + 1) == Some(Kind::Arrow)
-    }
-
-    fn is_self_contained(self) -> bool {
-        let mut declared = FxHashSet::default();
-        self.words(self.method.parameters.start..self.method.tokens.end).into_iter().all(|(word, at)| {
-            let is_qualified = matches!(self.file.kind_before(at, 1), Some(Kind::Dot | Kind::ColonColon | Kind::At));
-            match word.role() {
-                _ if word.is(Kind::This)
-                    || word.is(Kind::Super)
-                    || self.file.kind_before(at, 2) == Some(Kind::This) =>
-                {
-                    false
-                }
-                Role::Variable if self.declares(at) => {
-                    declared.insert(word);
-                    true
-                }
-                Role::Variable => declared.contains(&word),
-                Role::Call | Role::Member => is_qualified,
-                Role::Syntax | Role::Type | Role::Text | Role::Value => true,
-            }
-        })
-    }
-
-    /// Of the result and the parameters.
-    fn types(self) -> impl Iterator<Item = (Kind, u32)> {
-        let tokens =
-            (self.file.after_modifiers(self.method)..self.method.name).chain(self.file.parameter_types(self.method));
-        tokens.map(|at| self.file.tokens()[at].meaning())
-    }
-
-    fn meanings(self) -> impl Iterator<Item = (Kind, u32)> {
-        let tokens = &self.file.tokens()[self.file.after_modifiers(self.method)..self.method.tokens.end];
-        tokens.iter().map(|token| token.meaning())
-    }
+fn meanings(text @ Text { file, method, .. }: Text) -> impl Iterator<Item = (Kind, u32)> {
+    (file.after_modifiers(method)..method.tokens.end).map(move |at| text.meaning(at))
 }

@@ -1,25 +1,37 @@
 //! What is reported. Every output format is a function of these types alone.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use bstr::BString;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Difference, Rename};
+use super::Rename;
 use crate::index::Site;
+use crate::model::Picture;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rule {
     Clone,
+    MissedEdit,
+    MissedRename,
 }
 
 impl Rule {
+    pub const ALL: [Self; 3] = [Self::Clone, Self::MissedEdit, Self::MissedRename];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Clone => "clone",
+            Self::MissedEdit => "missed-edit",
+            Self::MissedRename => "missed-rename",
         }
+    }
+
+    /// Whether it tells of a likely mistake, and not of duplication.
+    pub fn is_bug(self) -> bool {
+        matches!(self, Self::MissedEdit | Self::MissedRename)
     }
 }
 
@@ -31,11 +43,13 @@ pub enum CloneKind {
     /// The same statements, with other names, types or literals.
     Renamed,
     Edited,
+    /// A block, on one side at least.
+    Partial,
 }
 
 #[derive(Clone, Debug)]
 pub struct Finding {
-    pub rule: Rule,
+    pub detail: Detail,
     /// How the location differs from the first match.
     pub kind: CloneKind,
     pub location: Site,
@@ -50,7 +64,28 @@ pub struct Finding {
     pub copy: Excerpt,
     /// Of the first match.
     pub original: Excerpt,
-    pub advice: Advice,
+    /// What the network saw.
+    pub picture: Picture,
+}
+
+/// What only one rule has to say.
+#[derive(Clone, Debug)]
+pub enum Detail {
+    Clone(Advice),
+    /// With the method's source before the edit.
+    MissedEdit {
+        before: String,
+    },
+    MissedRename(Leftover),
+}
+
+#[derive(Clone, Debug)]
+pub struct Leftover {
+    pub name: String,
+    pub expected: String,
+    /// In how many places the copy has the expected name.
+    pub renamed: usize,
+    pub fixed_line: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -59,15 +94,37 @@ pub struct Match {
     pub score: f32,
     /// Whether it arrived together with the location, so that neither is the original.
     pub is_peer: bool,
+    /// The lines of the copy, where they are another block of the method than the location.
+    pub copied_to: Option<RangeInclusive<u32>>,
 }
 
-/// The source of a method, from its indentation on. Spans are bytes of `text`.
+/// The source of a method or a block, from its indentation on. Spans are bytes of `text`.
 #[derive(Clone, Debug)]
 pub struct Excerpt {
     pub text: String,
-    pub name: Range<usize>,
+    pub first_line: u32,
+    /// What to point at.
+    pub focus: Range<usize>,
     /// The statements that the other side lacks or has otherwise.
     pub differences: Vec<(Range<usize>, Difference)>,
+    /// The names and literals that the other side spells otherwise.
+    pub renamed: Vec<Range<usize>>,
+    /// Lines, each of which stands across from the one at the same position on the other side.
+    pub anchors: Vec<u32>,
+}
+
+impl Excerpt {
+    /// With lines that end at LF alone. Each CR becomes one other byte, so spans stay right.
+    pub fn text_with_line_feeds(&self) -> String {
+        self.text.replace("\r\n", " \n").replace('\r', "\n")
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Difference {
+    /// The other side has nothing in its place.
+    OnlyHere,
+    Changed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,9 +135,20 @@ pub enum Advice {
     Share,
     /// They differ in values or statements.
     Extract,
+    ExtractBlock,
+    /// The block is the whole body of the original, which can be called from here.
+    CallForBlock,
 }
 
 impl Finding {
+    pub fn rule(&self) -> Rule {
+        match self.detail {
+            Detail::Clone(_) => Rule::Clone,
+            Detail::MissedEdit { .. } => Rule::MissedEdit,
+            Detail::MissedRename(_) => Rule::MissedRename,
+        }
+    }
+
     /// Depends only on the rule and on which method this is, so it outlives edits and rebases.
     pub fn id(&self) -> String {
         self.id_at(&self.location)
@@ -92,75 +160,22 @@ impl Finding {
     }
 
     fn id_at(&self, site: &Site) -> String {
-        format!("{:016x}", xxh3_64_with_seed(self.rule.name().as_bytes(), site.identity))
+        format!("{:016x}", xxh3_64_with_seed(self.rule().name().as_bytes(), site.identity))
+    }
+
+    /// The method's source before a missed edit.
+    pub fn before(&self) -> Option<&str> {
+        if let Detail::MissedEdit { before } = &self.detail { Some(before) } else { None }
+    }
+
+    /// What the line should be, where that is all there is to do.
+    pub fn fixed_line(&self) -> Option<&str> {
+        if let Detail::MissedRename(leftover) = &self.detail { leftover.fixed_line.as_deref() } else { None }
     }
 
     pub fn first_match(&self) -> &Match {
         &self.matches[0]
     }
-
-    pub fn message(&self) -> String {
-        self.sentence(quoted)
-    }
-
-    /// For a format that has one line to say where the original is and what to do.
-    pub fn plain_message(&self) -> String {
-        let located = |site: &Site| format!("{} ({}:{})", site.qualified_name(), site.path, site.lines.start());
-        let sentence = self.sentence(|site| if *site == self.location { site.qualified_name() } else { located(site) });
-        format!("{sentence}: {}.", self.remedy_naming(Site::qualified_name))
-    }
-
-    /// The message, with each method as `name` writes it.
-    pub fn sentence(&self, name: impl Fn(&Site) -> String) -> String {
-        let (copy, original) = (name(&self.location), name(&self.first_match().site));
-        let (article, kind) = match self.kind {
-            CloneKind::Exact => ("an", "exact"),
-            CloneKind::Renamed => ("a", "renamed"),
-            CloneKind::Edited => ("an", "edited"),
-        };
-        let others = match self.matches.len() - 1 {
-            0 => String::new(),
-            1 => ", with 1 more copy".to_owned(),
-            more => format!(", with {more} more copies"),
-        };
-        if self.first_match().is_peer {
-            format!("{copy} and {original} are {kind} copies of each other{others}")
-        } else {
-            format!("{copy} is {article} {kind} copy of {original}{others}")
-        }
-    }
-
-    /// The entry for `clonebot.toml` that says "on purpose" to this finding.
-    pub fn acceptance(&self) -> String {
-        let mut others: Vec<String> = self.matches.iter().map(|other| other.site.qualified_name()).collect();
-        others.sort();
-        // An entry accepts all pairs of its names, and a name with itself if it stands twice.
-        let others = others.chunk_by(|a, b| a == b).flat_map(|namesakes| namesakes.iter().take(2).cloned());
-        let names: Vec<String> = std::iter::once(self.location.qualified_name()).chain(others).collect();
-        format!("[[accepted]]\nmethods = {}", toml::Value::from(names))
-    }
-
-    /// None where it would be too long to read.
-    pub fn short_acceptance(&self) -> Option<String> {
-        (self.matches.len() <= 12).then(|| self.acceptance()).filter(|entry| entry.len() <= 2000)
-    }
-
-    pub fn remedy(&self) -> String {
-        self.remedy_naming(quoted)
-    }
-
-    pub fn remedy_naming(&self, name: impl Fn(&Site) -> String) -> String {
-        let original = name(&self.first_match().site);
-        match self.advice {
-            Advice::CallOriginal => format!("call {original} instead"),
-            Advice::Share => "keep one of them, in a place that both callers can reach".to_owned(),
-            Advice::Extract => "extract what they share into one method, and pass in what differs".to_owned(),
-        }
-    }
-}
-
-fn quoted(site: &Site) -> String {
-    format!("`{}`", site.qualified_name())
 }
 
 /// For each finding, its id, made unique: two modules may hold the same qualified class. Of those

@@ -4,19 +4,28 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use bstr::{BStr, ByteSlice};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::advice::distance;
 use super::graph::{Graph, Member, Node};
 use super::{Detector, History, Match};
 use crate::index::{CodeId, Site};
-use crate::model::{Placement, Scores};
+use crate::model::{Picture, Placement, Scores};
 use crate::scope::are_mirrors;
 
 pub(super) struct Group {
     pub leader: Site,
     /// Never empty.
     pub matches: Vec<Match>,
+    /// Of the leader and the first match.
+    pub picture: Picture,
+}
+
+impl Group {
+    /// The code that it answers for.
+    pub fn arrivals(&self) -> impl Iterator<Item = &Site> {
+        self.matches.iter().filter(|other| other.is_peer).map(|other| &other.site).chain([&self.leader])
+    }
 }
 
 /// Each subject that no group has yet leads one, with all that the network calls a clone of it.
@@ -29,6 +38,7 @@ pub(super) fn group(graph: &Graph, history: &History, detector: &Detector) -> Re
 
     let mut grouper = Grouper {
         nodes: &graph.nodes,
+        numbers: &graph.numbers,
         history,
         detector,
         reported: Reported::default(),
@@ -43,6 +53,7 @@ fn subjects_of(node: &Node) -> impl Iterator<Item = &Member> {
 
 struct Grouper<'a> {
     nodes: &'a [Node],
+    numbers: &'a FxHashMap<CodeId, usize>,
     history: &'a History,
     detector: &'a Detector<'a>,
     reported: Reported<'a>,
@@ -74,14 +85,14 @@ impl<'a> Grouper<'a> {
 
         found.retain(|(Member { site, .. }, score)| {
             let is_related = leader.contains(site) || site.contains(leader);
-            self.detector.model.is_clone(*score) && !is_related && self.detector.pairs.allows(leader, site)
+            self.detector.model.is_clone(*score) && !is_related && self.detector.scope.pairs.allows(leader, site)
         });
         found.sort_by_key(|(other, _)| other.site.position());
         found.dedup_by(|(inner, _), (outer, _)| outer.site.contains(&inner.site));
-        Ok((!found.is_empty()).then(|| self.report(leader, found)))
+        Ok((!found.is_empty()).then(|| self.report(node, leader, found)))
     }
 
-    fn report(&mut self, leader: &'a Site, found: Vec<(&'a Member, f32)>) -> Group {
+    fn report(&mut self, node: usize, leader: &'a Site, found: Vec<(&'a Member, f32)>) -> Group {
         let leader_is_new = self.history.is_new(leader);
         let mut matches = Vec::with_capacity(found.len());
         for (Member { site, is_subject, .. }, score) in found {
@@ -91,7 +102,7 @@ impl<'a> Grouper<'a> {
             if is_peer {
                 self.reported.add(site);
             }
-            matches.push(Match { site: site.clone(), score, is_peer });
+            matches.push(Match { site: site.clone(), score, is_peer, copied_to: None });
         }
         self.reported.add(leader);
         matches.sort_by(|a, b| {
@@ -99,7 +110,8 @@ impl<'a> Grouper<'a> {
             let differs = |other: &Match| other.site.code != leader.code;
             rank(a).cmp(&rank(b)).then(b.score.total_cmp(&a.score)).then(differs(a).cmp(&differs(b)))
         });
-        Group { leader: leader.clone(), matches }
+        let sketches = [node, self.numbers[&matches[0].site.code]].map(|node| &self.nodes[node].sketch);
+        Group { leader: leader.clone(), matches, picture: self.detector.model.picture(sketches[0], sketches[1]) }
     }
 
     /// The other methods that the change made clones of `leader` in some placement, each with the

@@ -1,12 +1,14 @@
 //! What the bases of a change had, and so which duplication is the change's own.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use anyhow::Result;
 use bstr::{BString, ByteSlice};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::freshness::Surplus;
 use super::lineage::{Origin, trace};
 use super::version::Version;
 use super::{Detector, sketch};
@@ -14,7 +16,7 @@ use crate::index::{CodeId, Damaged, Index, Site};
 use crate::model::{Bag, Sketch};
 use crate::scope::{LeftOut, Scope, is_java};
 use crate::snapshot::{FileChange, Files};
-use crate::syntax::Code;
+use crate::syntax::{Code, Kind, Method, Role, Word};
 
 /// An edit is blamed for a clone only if it makes the shared code grow by this factor. Otherwise a
 /// line added to one of two look-alikes could tip them over the threshold.
@@ -30,18 +32,36 @@ pub struct History {
     bases: Vec<Base>,
 }
 
+#[derive(Default)]
 struct Base {
     old: Vec<Version>,
     sketches: Vec<OnceLock<Sketch>>,
     /// By path and first token. A method that is absent stands in a file that did not change.
-    origins: FxHashMap<BString, FxHashMap<u32, Traced>>,
-    written: Vec<CodeId>,
+    origins: FxHashMap<BString, FxHashMap<usize, Traced>>,
+    /// The methods whose body alone changed, each after the position of its former self.
+    edited: Vec<(usize, Version)>,
+    /// The names of the constants and methods that are new, and of the methods with another signature.
+    reworked: FxHashSet<Word>,
 }
 
-#[derive(Clone, Copy)]
 struct Traced {
+    code: CodeId,
     former: Option<usize>,
     is_written: bool,
+    /// See [`Surplus::fresh_words`]; empty if the code is as it was.
+    fresh_words: Vec<u32>,
+}
+
+impl Traced {
+    /// Whether enough of these statements is new to make up most of the least block.
+    fn has_added(&self, statements: Range<usize>, least_block: usize, least_words: usize) -> bool {
+        let fresh: u32 = self.fresh_words.iter().take(statements.end).skip(statements.start).sum();
+        fresh as usize >= least_words.max(2 * least_block / 3)
+    }
+
+    fn may_host(&self, least_block: usize) -> bool {
+        self.has_added(0..usize::MAX, least_block, 0)
+    }
 }
 
 /// A method in the head, with its sketch.
@@ -53,9 +73,46 @@ impl History {
         Ok(Self { bases: changes.iter().map(|changes| Base::trace(changes, files, scope)).collect::<Result<_>>()? })
     }
 
-    /// Holds the code of every method that the change wrote.
-    pub(super) fn written_code(&self) -> Vec<CodeId> {
-        self.bases.first().map(|base| base.written.clone()).unwrap_or_default()
+    /// Holds the code of every method that the change wrote, or may have pasted a block into.
+    pub(super) fn written_code(&self, least_block: usize) -> Vec<CodeId> {
+        let traced = self.bases.iter().take(1).flat_map(|base| base.origins.values()).flat_map(|file| file.values());
+        let mut codes: Vec<CodeId> = traced
+            .filter(|traced| traced.is_written || traced.may_host(least_block))
+            .map(|traced| traced.code)
+            .collect();
+        codes.sort_unstable();
+        codes.dedup();
+        codes
+    }
+
+    pub(super) fn may_host(&self, site: &Site, least_block: usize) -> bool {
+        self.bases.iter().all(|base| base.origin(site).is_some_and(|origin| origin.may_host(least_block)))
+    }
+
+    /// Whether most of a block of so many `words` is new, compared with every base.
+    pub(super) fn wrote_block(&self, site: &Site, statements: &Range<usize>, words: usize, least_block: usize) -> bool {
+        let is_fresh = |origin: &Traced| origin.has_added(statements.clone(), least_block, words / 2);
+        self.bases.iter().all(|base| base.origin(site).is_some_and(is_fresh))
+    }
+
+    /// The methods whose code no base had, each after its former self in the first.
+    pub(super) fn edits(&self) -> Vec<(&Version, &Version)> {
+        let Some(first) = self.bases.first() else { return Vec::new() };
+        let is_own = |new: &Version| {
+            self.bases
+                .iter()
+                .all(|base| base.traced(&new.path, new.tokens.start).is_some_and(|origin| !base.kept(origin)))
+        };
+        first.edited.iter().filter(|(_, new)| is_own(new)).map(|(old, new)| (&first.old[*old], new)).collect()
+    }
+
+    /// Whether some base has the method as it is now.
+    pub(super) fn left_alone(&self, site: &Site) -> bool {
+        self.bases.iter().any(|base| base.origin(site).is_none_or(|origin| base.kept(origin)))
+    }
+
+    pub(super) fn reworks(&self, name: Word) -> bool {
+        self.bases.iter().all(|base| base.reworked.contains(&name))
     }
 
     /// Whether the method is new or largely rewritten, compared with every base.
@@ -68,9 +125,9 @@ impl History {
     }
 
     /// In the first base.
-    pub(super) fn former_code(&self, site: &Site) -> Option<&Code> {
+    pub(super) fn former_code(&self, path: &BString, method: &Method) -> Option<&Code> {
         let base = self.bases.first()?;
-        Some(&base.old[base.former(site)?].code)
+        Some(&base.old[base.traced(path, method.tokens.start)?.former?].code)
     }
 
     /// Equal for two methods that were the same in every base.
@@ -99,6 +156,12 @@ impl History {
     }
 }
 
+fn constants(versions: &[Version]) -> FxHashSet<Word> {
+    let fields =
+        versions.iter().filter(|version| version.tokens.is_empty()).flat_map(|version| version.code.body().windows(2));
+    fields.filter(|pair| pair[0].role() == Role::Member && pair[1].is(Kind::Assign)).map(|pair| pair[0]).collect()
+}
+
 fn shared_code(a: &Sketch, b: &Sketch) -> f32 {
     let shared = a.shared(b);
     (shared.count(Bag::ShapeGrams) + shared.count(Bag::ApiGrams)) as f32
@@ -109,7 +172,7 @@ impl Base {
         let versions = |change: &FileChange, content| -> Result<Vec<Version>> {
             let Some(content) = content else { return Ok(Vec::new()) };
             let path = change.path.as_bstr();
-            Ok(files.parse(path, content)?.map(|file| Version::all_in(path, &file)).unwrap_or_default())
+            Ok(files.parse(path, content)?.map(|file| Version::all_in(path, content, &file)).unwrap_or_default())
         };
         // Code may have moved in from a test, or from any file that is gone. What is checked inherits first.
         let (mut traced, unchecked): (Vec<_>, Vec<_>) =
@@ -125,21 +188,42 @@ impl Base {
         let (old, new): (Vec<_>, Vec<_>) = sides.collect::<Result<Vec<_>>>()?.into_iter().unzip();
         let [old, new] = [old, new].map(|files: Vec<Vec<Version>>| files.into_iter().flatten().collect::<Vec<_>>());
 
-        let mut origins: FxHashMap<BString, FxHashMap<u32, Traced>> = FxHashMap::default();
-        let mut written = Vec::new();
-        for (Origin { former, fresh_words }, version) in trace(&old, &new).into_iter().zip(new) {
-            let Some(first_token) = version.first_token else { continue };
-            let is_written = former.is_none() || fresh_words >= LEAST_BLAMED_WORDS.max(version.words() / 5);
-            written.extend(is_written.then_some(version.id));
-            origins.entry(version.path).or_default().insert(first_token, Traced { former, is_written });
-        }
-        written.sort_unstable();
-        written.dedup();
-        Ok(Self { sketches: old.iter().map(|_| OnceLock::new()).collect(), old, origins, written })
+        Ok(Self::new(old, new))
     }
 
-    fn origin(&self, site: &Site) -> Option<Traced> {
-        self.origins.get(&site.path)?.get(&site.tokens.start).copied()
+    fn new(old: Vec<Version>, new: Vec<Version>) -> Self {
+        let (origins, surplus) = rayon::join(|| trace(&old, &new), || Surplus::new(&old, &new));
+        let sketches = old.iter().map(|_| OnceLock::new()).collect();
+        let mut base = Self { reworked: &constants(&new) - &constants(&old), old, sketches, ..Self::default() };
+        for (Origin { former, fresh_words }, version) in
+            origins.into_iter().zip(new).filter(|(_, new)| !new.tokens.is_empty())
+        {
+            let is_written = former.is_none() || fresh_words >= LEAST_BLAMED_WORDS.max(version.words() / 5);
+            let mut traced = Traced { code: version.id, former, is_written, fresh_words: Vec::new() };
+            let is_kept = base.kept(&traced);
+            if !is_kept {
+                traced.fresh_words = surplus.fresh_words(&version.code, former.map(|former| &base.old[former].code));
+            }
+            base.origins.entry(version.path.clone()).or_default().insert(version.tokens.start, traced);
+            match former.filter(|&former| base.old[former].has_signature_of(&version)) {
+                None if is_kept && former.is_some_and(|former| base.old[former].name == version.name) => {}
+                None => base.reworked.extend(version.name),
+                Some(former) => base.edited.extend((!is_kept).then_some((former, version))),
+            }
+        }
+        base
+    }
+
+    fn traced(&self, path: &BString, first_token: usize) -> Option<&Traced> {
+        self.origins.get(path)?.get(&first_token)
+    }
+
+    fn origin(&self, site: &Site) -> Option<&Traced> {
+        self.traced(&site.path, site.tokens.start as usize)
+    }
+
+    fn kept(&self, traced: &Traced) -> bool {
+        traced.former.is_some_and(|former| self.old[former].id == traced.code)
     }
 
     fn former(&self, site: &Site) -> Option<usize> {

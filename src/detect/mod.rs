@@ -1,69 +1,116 @@
 //! The rules: change + index + model → findings. Knows nothing of terminals or GitHub.
 
 mod advice;
+mod block_groups;
+mod blocks;
 mod comparison;
+mod edit;
+mod essence;
 mod explain;
 mod finding;
+mod freshness;
 mod graph;
 mod groups;
 mod history;
+mod inspect;
 mod lineage;
+mod missed_edit;
+mod missed_rename;
+mod retrieval;
+mod significance;
 mod sources;
+mod text;
 mod version;
+mod wording;
+
+use std::cmp::Reverse;
 
 use anyhow::Result;
-use bstr::BStr;
+use bstr::{BStr, ByteSlice};
 use rayon::prelude::*;
 
-pub use comparison::{Difference, Rename};
-pub use finding::{Advice, CloneKind, Excerpt, Finding, Match, Rule, keys};
-pub use graph::{candidates, sketch};
+pub use comparison::Rename;
+pub use finding::{Advice, CloneKind, Detail, Difference, Excerpt, Finding, Leftover, Match, Rule, keys};
 pub use history::History;
+pub use inspect::{Inspection, Judged, Spot};
+pub use retrieval::{candidates, sketch};
 pub use sources::openings;
+pub use wording::Style;
 
-use crate::index::{CodeId, Index, Site};
+use crate::config::Config;
+use crate::index::{CodeId, Damaged, Index, Site};
 use crate::model::Model;
 use crate::progress::Progress;
-use crate::scope::PairRules;
+use crate::scope::Scope;
 use crate::snapshot::Files;
 use graph::Graph;
+use groups::Group;
 
 pub struct Detector<'a> {
     /// Of the head snapshot.
     pub index: &'a Index,
     pub model: &'a Model,
     pub files: &'a dyn Files,
-    pub pairs: &'a PairRules,
+    pub scope: &'a Scope,
+    pub config: &'a Config,
     /// For what only the work tree can tell, and the index therefore cannot leave out.
     pub checks_file: &'a (dyn Fn(&BStr) -> bool + Sync),
     pub progress: &'a dyn Progress,
 }
 
 impl Detector<'_> {
-    /// The duplication that the head has and no base had.
+    /// The duplication that the head has and no base had, and what the change forgot in copies.
     pub fn in_change(&self, history: &History) -> Result<Vec<Finding>> {
-        self.find(history.written_code(), history, |site| history.wrote(site))
+        let rules = self.config.rules;
+        let mut findings = Vec::new();
+        if rules.clone || rules.missed_rename {
+            let groups = self.groups(history.written_code(self.config.min_block_tokens), history, |_| true)?;
+            if rules.missed_rename {
+                findings.extend(missed_rename::find(&groups, self.files)?);
+            }
+            if rules.clone {
+                findings.extend(explain::explain(&groups, history, self.files)?);
+            }
+        }
+        if rules.missed_edit {
+            findings.extend(missed_edit::find(history, self)?);
+        }
+        Ok(ordered(findings))
     }
 
     /// Every group of clones with a member that is `wanted`.
     pub fn in_snapshot(&self, wanted: impl Fn(&Site) -> bool + Sync) -> Result<Vec<Finding>> {
-        self.find(self.index.codes()?, &History::default(), wanted)
+        if !self.config.rules.clone {
+            return Ok(Vec::new());
+        }
+        let history = History::default();
+        Ok(ordered(explain::explain(&self.groups(self.index.codes()?, &history, wanted)?, &history, self.files)?))
     }
 
-    /// Ordered by the code that a fix would remove.
-    fn find(
+    fn groups(
         &self,
         codes: Vec<CodeId>,
         history: &History,
-        is_subject: impl Fn(&Site) -> bool + Sync,
-    ) -> Result<Vec<Finding>> {
-        let graph = Graph::build(self, codes, is_subject)?;
-        let groups = groups::group(&graph, history, self)?;
-        let mut findings = explain::explain(groups, history, self.files)?;
-        findings.par_sort_by(|a, b| {
-            let by_size = b.duplicated_tokens.cmp(&a.duplicated_tokens);
-            by_size.then_with(|| a.location.position().cmp(&b.location.position()))
-        });
-        Ok(findings)
+        wanted: impl Fn(&Site) -> bool + Sync,
+    ) -> Result<Vec<Group>> {
+        let graph = Graph::build(self, codes, history, wanted)?;
+        let mut groups = groups::group(&graph, history, self)?;
+        let of_blocks = block_groups::group(&graph, &groups, history, self)?;
+        groups.extend(of_blocks);
+        Ok(groups)
     }
+
+    /// The checked methods with this code.
+    fn sites(&self, code: CodeId) -> Result<impl Iterator<Item = Site>, Damaged> {
+        Ok(self.index.sites(code)?.into_iter().filter(|site| (self.checks_file)(site.path.as_bstr())))
+    }
+}
+
+/// Likely bugs first, then by the code that a fix would remove.
+fn ordered(mut findings: Vec<Finding>) -> Vec<Finding> {
+    findings.par_sort_by(|a, b| {
+        let rank = |finding: &Finding| (!finding.rule().is_bug(), Reverse(finding.duplicated_tokens));
+        rank(a).cmp(&rank(b)).then_with(|| a.location.position().cmp(&b.location.position()))
+    });
+    findings
 }

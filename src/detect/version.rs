@@ -1,18 +1,24 @@
 //! The code on one side of a change.
 
+use std::ops::Range;
+
 use bstr::{BStr, BString};
 
 use crate::index::CodeId;
 use crate::model::Opening;
 use crate::scope::MAX_DEPTH;
-use crate::syntax::{Code, JavaFile};
+use crate::snapshot::Content;
+use crate::syntax::{Code, JavaFile, Word, gram};
 
 /// A method, however small; or all that a file has outside its methods, since a method can be
-/// extracted from an initialiser too.
+/// extracted from a field's value too.
 pub(super) struct Version {
     pub path: BString,
-    /// None for what is outside the methods.
-    pub first_token: Option<u32>,
+    pub content: Content,
+    /// As a call has it.
+    pub name: Option<Word>,
+    /// Empty for what is outside the methods.
+    pub tokens: Range<usize>,
     pub code: Code,
     pub opening: Opening,
     pub id: CodeId,
@@ -22,11 +28,13 @@ pub(super) struct Version {
 }
 
 impl Version {
-    pub fn all_in(path: &BStr, file: &JavaFile) -> Vec<Self> {
-        let version = |first_token: Option<u32>, opening, code: Code, identity, around| Self {
+    pub fn all_in(path: &BStr, content: Content, file: &JavaFile) -> Vec<Self> {
+        let version = |name, tokens: Range<usize>, code: Code, identity, around| Self {
             path: path.to_owned(),
-            first_token,
-            opening,
+            content,
+            name,
+            opening: Opening::of(&file.tokens()[tokens.clone()]),
+            tokens,
             id: CodeId::of(&code),
             code,
             identity,
@@ -40,16 +48,24 @@ impl Version {
             latest_at_depth[method.depth] = versions.len();
             let around = method.depth.checked_sub(1).map(|depth| versions.len() - latest_at_depth[depth]);
             versions.push(version(
-                Some(method.tokens.start as u32),
-                Opening::of(&file.tokens()[method.tokens.clone()]),
+                Word::at(file, method.name),
+                method.tokens.clone(),
                 Code::of(file, method),
                 identity,
                 around,
             ));
         }
         let class = file.owners().first().map_or(0, |owner| file.tokens()[owner.name].spelling);
-        versions.push(version(None, Opening::of(&[]), Code::outside_methods(file), class.into(), None));
+        versions.push(version(None, 0..0, Code::outside_methods(file), class.into(), None));
         versions
+    }
+
+    /// Whether it has the other's class or file, name and types.
+    pub fn has_signature_of(&self, other: &Self) -> bool {
+        let types = |version: &Self| gram(version.code.signature(), Word::api);
+        (self.identity == other.identity || self.path == other.path)
+            && self.name == other.name
+            && types(self) == types(other)
     }
 
     pub fn words(&self) -> usize {

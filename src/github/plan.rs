@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::api::{Comment, CommentKind, LineComment, Thread};
-use super::marker::Marker;
+use super::marker::{Marker, digest};
 use crate::detect::{Finding, keys};
 
 /// More would bury the people's own review.
@@ -43,6 +43,12 @@ pub(super) struct Plan {
 /// another of its methods may come to lead it, and the group keeps the thread that it had.
 pub(super) fn thread_keys(findings: &[Finding], threads: &[Thread]) -> Vec<String> {
     let mut keys = keys(findings);
+    // A thread cannot move, and a suggestion for another line would overwrite the one that it stands on.
+    for (key, finding) in keys.iter_mut().zip(findings) {
+        if let Some(line) = finding.fixed_line() {
+            *key = digest(&format!("{key}{}", line.trim()));
+        }
+    }
     let mut unclaimed: FxHashSet<String> = threads.iter().filter_map(finding_key).collect();
     let has_thread: Vec<bool> = keys.iter().map(|key| unclaimed.remove(key)).collect();
     for ((key, finding), _) in keys.iter_mut().zip(findings).zip(has_thread).filter(|(_, has_thread)| !has_thread) {

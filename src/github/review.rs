@@ -114,13 +114,13 @@ impl Reviewer<'_> {
         let patches: FxHashMap<String, String> =
             files.into_iter().filter_map(|file| Some((file.filename, file.patch?))).collect();
         let links = self.links();
-        let draft = |(key, finding): (String, &Finding)| Draft {
-            key,
-            digest: digest(&markdown::comment(finding, &Links::none())),
-            text: markdown::comment(finding, &links),
-            anchor: finding.location.path.to_str().ok().and_then(|path| {
+        let draft = |(key, finding): (String, &Finding)| {
+            let anchor = finding.location.path.to_str().ok().and_then(|path| {
                 Some((path.to_owned(), anchor(patches.get(path)?, &finding.location.lines, finding.line)?))
-            }),
+            });
+            let is_on_its_line = anchor.as_ref().is_some_and(|&(_, line)| line == finding.line);
+            let text = |links: &Links| markdown::comment(finding, links, is_on_its_line);
+            Draft { key, digest: digest(&text(&Links::none())), text: text(&links), anchor }
         };
         Ok(keys.into_iter().zip(findings).map(draft).collect())
     }

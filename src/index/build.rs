@@ -69,6 +69,7 @@ impl Tables {
             methods: Span::of(first_method..self.methods.len()),
             skip: append(&mut self.text, &skip),
             generated: entry.generated.into(),
+            lines: entry.lines.into(),
         });
         Ok(())
     }

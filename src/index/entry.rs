@@ -8,9 +8,9 @@ use super::CodeId;
 use crate::scope::{Ignored, MethodRules};
 use crate::snapshot::Content;
 use crate::source::{Skip, Source};
-use crate::syntax::{Access, Code, JavaFile, Visibility};
+use crate::syntax::{Access, Code, JavaFile, Method, Visibility};
 
-/// One method at one place in a snapshot.
+/// One method, or a part of one, at one place in a snapshot.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Site {
     pub path: BString,
@@ -29,6 +29,47 @@ pub struct Site {
 }
 
 impl Site {
+    pub fn new(path: &BStr, content: Content, file: &JavaFile, method: &Method, identity: u64, code: CodeId) -> Self {
+        let tokens = &file.tokens()[method.tokens.clone()];
+        Self {
+            path: path.to_owned(),
+            content,
+            class: file.class_name(method),
+            name: file.method_name(method).into_owned(),
+            identity,
+            lines: file.lines(&method.tokens),
+            tokens: method.tokens.start as u32..method.tokens.end as u32,
+            code,
+            access: Access::of(file, method),
+            primitives: tokens.iter().fold(0, |bits, token| bits | token.kind.primitive_bit()),
+        }
+    }
+
+    /// Enough to find the code again in its file.
+    pub fn unnamed(path: BString, content: Content, tokens: Range<usize>, code: CodeId) -> Self {
+        Self {
+            path,
+            content,
+            class: String::new(),
+            name: String::new(),
+            identity: 0,
+            lines: 0..=0,
+            tokens: tokens.start as u32..tokens.end as u32,
+            code,
+            access: Access { visibility: Visibility::None, is_static: false },
+            primitives: 0,
+        }
+    }
+
+    /// The same method, with the lines and tokens of a part of it.
+    pub fn narrowed(&self, file: &JavaFile, tokens: &Range<usize>) -> Self {
+        Self { lines: file.lines(tokens), tokens: tokens.start as u32..tokens.end as u32, ..self.clone() }
+    }
+
+    pub fn token_range(&self) -> Range<usize> {
+        self.tokens.start as usize..self.tokens.end as usize
+    }
+
     /// Tells sites apart, and orders them as a reader meets them.
     pub fn position(&self) -> (&BStr, u32) {
         (self.path.as_bstr(), self.tokens.start)
@@ -50,20 +91,7 @@ fn sites(path: &BStr, content: Content, file: &JavaFile, verdicts: Vec<Option<Ig
         .filter(|(_, ignored)| ignored.is_none())
         .map(|((method, identity), _)| {
             let code = Code::of(file, method).to_bytes();
-            let site = Site {
-                path: path.to_owned(),
-                content,
-                class: file.class_name(method),
-                name: file.name(method.name).into_owned(),
-                identity,
-                lines: file.lines(&method.tokens),
-                tokens: method.tokens.start as u32..method.tokens.end as u32,
-                code: CodeId::of_bytes(&code),
-                access: Access::of(file, method),
-                primitives: file.tokens()[method.tokens.clone()]
-                    .iter()
-                    .fold(0, |bits, token| bits | token.kind.primitive_bit()),
-            };
+            let site = Site::new(path, content, file, method, identity, CodeId::of_bytes(&code));
             (site, code)
         })
         .collect()
@@ -74,27 +102,15 @@ pub(super) struct Entry {
     pub content: Content,
     pub methods: Result<Vec<(Site, Vec<u8>)>, Skip>,
     pub generated: bool,
+    pub lines: u32,
 }
 
 impl Entry {
     pub fn of_codes<'a>(codes: impl IntoIterator<Item = &'a Code>) -> Self {
         let (path, content) = (BString::default(), Content::OnDisk);
-        let placed = codes.into_iter().map(Code::to_bytes).map(|code| {
-            let site = Site {
-                path: path.clone(),
-                content,
-                class: String::new(),
-                name: String::new(),
-                identity: 0,
-                lines: 0..=0,
-                tokens: 0..0,
-                code: CodeId::of_bytes(&code),
-                access: Access { visibility: Visibility::None, is_static: false },
-                primitives: 0,
-            };
-            (site, code)
-        });
-        Self { methods: Ok(placed.collect()), path, content, generated: false }
+        let placed = codes.into_iter().map(Code::to_bytes);
+        let placed = placed.map(|code| (Site::unnamed(path.clone(), content, 0..0, CodeId::of_bytes(&code)), code));
+        Self { methods: Ok(placed.collect()), path, content, generated: false, lines: 0 }
     }
 
     pub fn new(path: &BStr, content: Content, source: Source, rules: &MethodRules) -> Self {
@@ -103,6 +119,7 @@ impl Entry {
         Self {
             path: path.to_owned(),
             content,
+            lines: source.as_ref().map_or(0, JavaFile::line_count),
             methods: source.map(|file| sites(path, content, &file, verdicts)),
             generated,
         }

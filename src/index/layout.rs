@@ -10,7 +10,7 @@ use crate::snapshot::{Content, ObjectId};
 use crate::syntax::Feature;
 
 /// Raise it with any change to what is stored, the lexer's and the method rules' output included.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 pub const BLOCK_BYTES: usize = 4096;
 
 pub trait Record: FromBytes + IntoBytes + Immutable + KnownLayout + Unaligned {}
@@ -77,6 +77,7 @@ records! {
         /// Why the file was not read, as JSON; empty if it was.
         pub skip: Span,
         pub generated: u8,
+        pub lines: U32,
     }
 
     #[derive(PartialEq, Eq, PartialOrd, Ord)]

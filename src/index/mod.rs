@@ -20,7 +20,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 pub use entry::Site;
 pub use layout::FORMAT;
-pub use search::Lookup;
+pub use search::{Candidate, Lookup};
 pub use store::{Store, Trust};
 pub use update::Reader;
 
@@ -72,6 +72,13 @@ impl Part {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
+pub struct FileFacts {
+    /// Whether it has methods, and says that all of them are generated.
+    pub is_generated: bool,
+    pub lines: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Statistics {
     pub files: usize,
     pub methods: usize,
@@ -119,10 +126,11 @@ impl Index {
         Ok(false)
     }
 
-    /// Whether a file of the snapshot has methods, and says that all of them are generated.
-    pub fn is_generated(&self, path: &BStr, content: Content) -> Result<bool, Damaged> {
-        let Some((part, Found::AtPath(row))) = self.find(content, path)? else { return Ok(false) };
-        Ok(self.parts[part].segment.file(row)?.generated != 0)
+    /// None for a file that the snapshot lacks.
+    pub fn facts(&self, path: &BStr, content: Content) -> Result<Option<FileFacts>, Damaged> {
+        let Some((part, Found::AtPath(row))) = self.find(content, path)? else { return Ok(None) };
+        let file = self.parts[part].segment.file(row)?;
+        Ok(Some(FileFacts { is_generated: file.generated != 0, lines: file.lines.get() }))
     }
 
     /// The code of every method, sorted and without repeats.

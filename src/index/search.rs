@@ -11,15 +11,19 @@ use crate::syntax::{Code, Feature, Frequencies, rarity};
 const SAMPLE: usize = 48;
 
 pub struct Lookup {
-    /// Best first. Code identical to the query is not among them.
-    pub candidates: Vec<CodeId>,
+    /// In no order.
+    pub candidates: Vec<Candidate>,
     pub frequencies: Frequencies,
 }
 
-struct Candidate {
-    code: CodeId,
-    /// The shared features' weight as a share of all features: it ranks, and judges nothing.
-    overlap: f32,
+/// Its measures rank, and judge nothing.
+#[derive(Clone, Copy)]
+pub struct Candidate {
+    pub code: CodeId,
+    /// Of the shared features, by their rarity: high for a copied block, however large its method.
+    pub weight: f32,
+    /// That weight as a share of all features: high for a copied method.
+    pub overlap: f32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,15 +34,20 @@ struct Holder {
 
 impl Index {
     pub fn frequencies(&self, query: &Code) -> Result<Frequencies, Damaged> {
-        self.visit_holders(query, |_| {})
+        self.visit_holders(query, CodeId::of(query), |_| {})
     }
 
-    /// With the candidates whose overlap is `least` or more.
-    pub fn look_up(&self, query: &Code, least: f32) -> Result<Lookup, Damaged> {
+    /// `itself` is the code that stands for the query in the snapshot, and is not counted as other code.
+    pub fn look_up(
+        &self,
+        query: &Code,
+        itself: CodeId,
+        is_close: impl Fn(&Candidate) -> bool,
+    ) -> Result<Lookup, Damaged> {
         let mut shared: FxHashMap<CodeId, (f32, u32)> = FxHashMap::default();
         shared.reserve(query.body().len().min(256) * SAMPLE / 8);
         let mut query_weight = 0.0;
-        let frequencies = self.visit_holders(query, |holders| {
+        let frequencies = self.visit_holders(query, itself, |holders| {
             // A full sample stands for any number, and one or two holders are about as telling as none.
             let weight = rarity(if holders.len() == SAMPLE { 4 * SAMPLE } else { holders.len() + 2 } as u8);
             query_weight += weight;
@@ -48,21 +57,25 @@ impl Index {
         })?;
 
         let mean_weight = query_weight / frequencies.0.len() as f32;
-        let mut candidates: Vec<Candidate> = shared
+        let candidates: Vec<Candidate> = shared
             .into_iter()
             .map(|(code, (weight, features))| Candidate {
                 code,
+                weight,
                 overlap: 2.0 * weight / (query_weight + mean_weight * features as f32),
             })
-            .filter(|candidate| candidate.overlap >= least)
+            .filter(is_close)
             .collect();
-        candidates.sort_unstable_by(|a, b| b.overlap.total_cmp(&a.overlap).then(a.code.cmp(&b.code)));
-        Ok(Lookup { candidates: candidates.into_iter().map(|candidate| candidate.code).collect(), frequencies })
+        Ok(Lookup { candidates, frequencies })
     }
 
     /// Calls `visit` for each feature of `query`, with a sample of the other code that has it.
-    fn visit_holders(&self, query: &Code, mut visit: impl FnMut(&[Holder])) -> Result<Frequencies, Damaged> {
-        let itself = CodeId::of(query);
+    fn visit_holders(
+        &self,
+        query: &Code,
+        itself: CodeId,
+        mut visit: impl FnMut(&[Holder]),
+    ) -> Result<Frequencies, Damaged> {
         let mut holders = Vec::with_capacity(SAMPLE);
         let counts = Feature::all_of(query).into_iter().map(|feature| {
             self.sample_holders(feature, itself, &mut holders)?;

@@ -112,6 +112,7 @@ impl Segment {
             content: file.content.into(),
             methods,
             generated: file.generated != 0,
+            lines: file.lines.get(),
         })
     }
 

@@ -15,14 +15,18 @@ pub(super) struct Cell {
 }
 
 impl Cell {
-    fn new(a: &Statement, b: &Statement) -> Self {
+    pub fn new(a: &Statement, b: &Statement) -> Self {
         let shape = a.shape.likeness(&b.shape).unwrap_or(0.0);
         // Where neither has a name of some sort, the shape speaks for it.
         let api = a.api.likeness(&b.api).unwrap_or(shape * shape);
         let names = a.names.likeness(&b.names).unwrap_or(shape * api);
-        let likeness = 0.45 * shape + 0.35 * api + 0.2 * names;
+        let likeness = Self { shape, api, names, mass: 0.0 }.likeness();
         let mass = if likeness < LEAST_LIKENESS { 0.01 * likeness } else { likeness * a.words.min(b.words) };
         Self { shape, api, names, mass }
+    }
+
+    pub fn likeness(&self) -> f32 {
+        0.45 * self.shape + 0.35 * self.api + 0.2 * self.names
     }
 
     fn is_alike(&self) -> bool {

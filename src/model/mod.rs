@@ -6,10 +6,12 @@ mod file;
 mod image;
 mod lenet;
 mod network;
+mod picture;
 mod processor;
 mod rarity;
 mod relation;
 mod sketch;
+mod stretches;
 
 use anyhow::Result;
 use serde::Deserialize;
@@ -17,9 +19,11 @@ use serde::Deserialize;
 pub use image::Image;
 pub use lenet::{LeNet, Opening, Variant};
 pub use network::Network;
+pub use picture::Picture;
 pub use processor::{BATCH, DeviceChoice, Processor};
 pub use relation::Relation;
 pub use sketch::{Bag, Sketch};
+pub use stretches::{Stretch, share_only_a_stretch, stretches};
 
 /// How readily a pair is called a clone.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -58,6 +62,10 @@ impl Scores {
         self.0[placement as usize]
     }
 
+    pub fn worst(self) -> f32 {
+        self.0[0].min(self.0[1])
+    }
+
     pub fn best(self) -> f32 {
         self.0[0].max(self.0[1])
     }
@@ -93,8 +101,13 @@ impl Model {
             Sensitivity::Normal => return self,
             Sensitivity::High => 1.0 / 6.0,
         };
-        let raised = factor * self.threshold;
-        Self { threshold: raised / (raised + 1.0 - self.threshold), ..self }
+        Self { threshold: self.threshold_at(factor), ..self }
+    }
+
+    /// For a rule that asks for more than the threshold's odds, or less.
+    pub fn threshold_at(&self, odds_factor: f32) -> f32 {
+        let raised = odds_factor * self.threshold;
+        raised / (raised + 1.0 - self.threshold)
     }
 
     pub fn is_clone(&self, score: f32) -> bool {
@@ -106,6 +119,14 @@ impl Model {
         match self.weights {
             Weights::Relation(_) => Relation::READS_TOKENS,
             Weights::LeNet(_) => LeNet::READS_TOKENS,
+        }
+    }
+
+    /// What the network sees of a pair.
+    pub fn picture(&self, a: &Sketch, b: &Sketch) -> Picture {
+        match self.weights {
+            Weights::Relation(_) => Picture::of_relation(&Relation::image(a, b)),
+            Weights::LeNet(_) => Picture::of_tokens(&LeNet::image(a, b)),
         }
     }
 

@@ -1,5 +1,7 @@
 //! All that an image needs of one side, worked out once however many pairs that side is in.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::Opening;
@@ -80,13 +82,17 @@ pub(super) struct Statement {
     pub rare: Bits<1>,
     /// Hashes of the whole statement: its shape, that with called and type names, and all of it.
     pub hashes: [u32; 3],
+    /// A hash of all but its variables' names.
+    pub meaning: u32,
     pub words: f32,
 }
 
 impl Statement {
     fn new(words: &[Word], frequencies: &Frequencies) -> Self {
-        let hashes = [Word::shape, Word::api, Word::exact].map(|view| (gram(words, view) >> 32) as u32);
-        let mut statement = Self { hashes, words: words.len() as f32, ..Self::default() };
+        let hash = |gram: u64| (gram >> 32) as u32;
+        let hashes = [gram(words, Word::shape), gram(words, Word::api), gram(words, Word::exact)].map(hash);
+        let meaning = hash(gram(words, Word::meaning));
+        let mut statement = Self { hashes, meaning, words: words.len() as f32, ..Self::default() };
         let mut previous = 0;
         for &word in words {
             statement.shape.insert(gram_of([previous, word.shape()]));
@@ -108,7 +114,9 @@ impl Statement {
 pub struct Sketch {
     /// Blank until someone who has the source fills it in.
     pub opening: Opening,
+    /// A sample, if there are too many.
     pub(super) statements: Vec<Statement>,
+    unsampled: Option<Vec<Statement>>,
     /// Every bag's items, sorted, with the bag in the high bits.
     items: Vec<u32>,
     pub(super) frequencies: Frequencies,
@@ -134,9 +142,14 @@ impl Sketch {
         }
         let shape_grams = &items[..bag_sizes[Bag::ShapeGrams as usize] as usize];
         let branching = [Kind::If, Kind::For, Kind::While, Kind::Catch, Kind::Question];
+        let (statements, unsampled) = match statements.len() {
+            ..=MAX_STATEMENTS => (statements, None),
+            _ => (sample(&statements), Some(statements)),
+        };
         Self {
             opening: Opening::of(&[]),
-            statements: sample(statements),
+            statements,
+            unsampled,
             bag_sizes,
             overrides: code.overrides(),
             hashes: [Word::shape, Word::meaning].map(|view| gram(body, view)),
@@ -146,6 +159,25 @@ impl Sketch {
             items,
             frequencies,
         }
+    }
+
+    /// Of some statements of `code`, whose sketch this is.
+    pub fn part(&self, code: &Code, statements: &Range<usize>) -> Self {
+        let part = code.part(statements);
+        Self::new(&part, self.frequencies.of_part(&part))
+    }
+
+    pub(super) fn all_statements(&self) -> &[Statement] {
+        self.unsampled.as_ref().unwrap_or(&self.statements)
+    }
+
+    pub fn statement_count(&self) -> usize {
+        self.all_statements().len()
+    }
+
+    /// For each of some statements.
+    pub fn words_in(&self, statements: &Range<usize>) -> impl Iterator<Item = usize> {
+        self.all_statements()[statements.clone()].iter().map(|statement| statement.words as usize)
     }
 
     /// Of the body.
@@ -226,10 +258,7 @@ fn bag_items(code: &Code, statements: &[Statement]) -> Vec<u32> {
 }
 
 /// Chooses by shape, so that two long copies keep the same statements.
-fn sample(statements: Vec<Statement>) -> Vec<Statement> {
-    if statements.len() <= MAX_STATEMENTS {
-        return statements;
-    }
+fn sample(statements: &[Statement]) -> Vec<Statement> {
     let mut repeats: FxHashMap<u32, u32> = FxHashMap::default();
     let mut ranked: Vec<(u64, usize)> = Vec::with_capacity(statements.len());
     for (at, statement) in statements.iter().enumerate() {

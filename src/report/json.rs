@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use bstr::BString;
 use serde::Serialize;
 
-use crate::detect::{CloneKind, Finding};
+use crate::detect::{CloneKind, Detail, Finding, Inspection, Judged, Leftover};
 use crate::git::Commit;
 use crate::index::Site;
 use crate::listing::Listing;
@@ -104,22 +104,33 @@ struct JsonFinding {
     kind: CloneKind,
     message: String,
     help: String,
-    accept: String,
+    accept: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fix: Option<Fix>,
     location: Location,
     matches: Vec<Match>,
 }
 
 impl JsonFinding {
     fn new(finding: &Finding) -> Self {
-        let matches =
-            finding.matches.iter().map(|other| Match { location: Location::of(&other.site), score: other.score });
+        let matches = finding.matches.iter().map(|other| Match {
+            location: Location::of(&other.site),
+            score: other.score,
+            copied_to: other.copied_to.as_ref().map(Lines::new),
+        });
         Self {
             id: finding.id(),
-            rule: finding.rule.name(),
+            rule: finding.rule().name(),
             kind: finding.kind,
             message: finding.message(),
             help: finding.remedy(),
             accept: finding.acceptance(),
+            fix: match &finding.detail {
+                Detail::MissedRename(Leftover { name, expected, .. }) => {
+                    Some(Fix { line: finding.line, old: name.clone(), new: expected.clone() })
+                }
+                _ => None,
+            },
             location: Location::of(&finding.location),
             matches: matches.collect(),
         }
@@ -130,13 +141,25 @@ impl JsonFinding {
 struct Location {
     path: String,
     method: String,
+    #[serde(flatten)]
+    lines: Lines,
+}
+
+#[derive(Serialize)]
+struct Lines {
     start_line: u32,
     end_line: u32,
 }
 
+impl Lines {
+    fn new(lines: &RangeInclusive<u32>) -> Self {
+        Self { start_line: *lines.start(), end_line: *lines.end() }
+    }
+}
+
 impl Location {
     fn new(path: &BString, method: &str, lines: &RangeInclusive<u32>) -> Self {
-        Self { path: path.to_string(), method: method.to_owned(), start_line: *lines.start(), end_line: *lines.end() }
+        Self { path: path.to_string(), method: method.to_owned(), lines: Lines::new(lines) }
     }
 
     fn of(site: &Site) -> Self {
@@ -149,6 +172,47 @@ struct Match {
     #[serde(flatten)]
     location: Location,
     score: f32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    copied_to: Option<Lines>,
+}
+
+#[derive(Serialize)]
+struct Fix {
+    line: u32,
+    old: String,
+    new: String,
+}
+
+#[derive(Serialize)]
+pub struct Compared {
+    #[serde(flatten)]
+    whole: Verdict,
+    block: Option<Verdict>,
+    exemptions: Vec<String>,
+}
+
+impl Compared {
+    pub fn new(Inspection { whole, block, exemptions }: &Inspection) -> Self {
+        let verdict = |&Judged { sites: [ref a, ref b], kind, score, threshold, is_clone, .. }: &Judged| Verdict {
+            a: Location::of(a),
+            b: Location::of(b),
+            kind,
+            score,
+            threshold,
+            is_clone,
+        };
+        Self { whole: verdict(whole), block: block.as_ref().map(verdict), exemptions: exemptions.clone() }
+    }
+}
+
+#[derive(Serialize)]
+struct Verdict {
+    a: Location,
+    b: Location,
+    kind: CloneKind,
+    score: f32,
+    threshold: f32,
+    is_clone: bool,
 }
 
 #[derive(Serialize)]

@@ -4,14 +4,12 @@
 use std::collections::BTreeMap;
 
 use bstr::ByteSlice;
-use similar::{ChangeTag, TextDiff};
 
+use super::diff::{LINE_CHARACTERS, unified};
 use super::{counted, listed, shortened, url_path, visible};
-use crate::detect::{Advice, Finding, Rename};
+use crate::detect::{Advice, Detail, Finding, Rename, Style};
 use crate::index::Site;
 
-const DIFF_LINES: usize = 80;
-const LINE_CHARACTERS: usize = 160;
 const SHOWN_RENAMES: usize = 8;
 const SHOWN_MATCHES: usize = 5;
 /// A longer list is grouped by folder.
@@ -29,9 +27,11 @@ impl Links {
     pub fn none() -> Self {
         Self(None)
     }
+}
 
-    fn name(&self, site: &Site) -> String {
-        let name = code(&shortened(&site.qualified_name(), LINE_CHARACTERS));
+impl Style for Links {
+    fn method(&self, site: &Site) -> String {
+        let name = self.code(&site.qualified_name());
         match &self.0 {
             Some(files) => {
                 format!("[{name}]({files}/{}#L{}-L{})", url_path(&site.path), site.lines.start(), site.lines.end())
@@ -39,29 +39,32 @@ impl Links {
             None => name,
         }
     }
+
+    fn code(&self, text: &str) -> String {
+        code(&shortened(text, LINE_CHARACTERS))
+    }
 }
 
-/// For the line itself. Its first line is one sentence.
-pub fn comment(finding: &Finding, links: &Links) -> String {
-    let original = &finding.first_match().site;
-    let mut parts = vec![
-        format!("{}.", finding.sentence(|site| links.name(site))),
-        format!(
+/// For the line itself. Its first line is one sentence. A suggestion replaces the line that the
+/// comment stands on, and so is made only if that `is_on_its_line`.
+pub fn comment(finding: &Finding, links: &Links, is_on_its_line: bool) -> String {
+    let mut parts = vec![format!("{}.", finding.sentence(links))];
+    parts.push(match finding.before() {
+        Some(before) => format!("The edit:\n\n{}", fenced("diff", &unified(before, &finding.copy.text, Some(2)))),
+        None => format!(
             "<details><summary>What differs</summary>\n\nFrom {} (-) to this (+):\n\n{}\n\n</details>",
-            code(&original.path.to_string()),
-            fenced("diff", &diff(&finding.original.text, &finding.copy.text))
+            code(&finding.first_match().site.path.to_string()),
+            fenced("diff", &unified(&finding.original.text, &finding.copy.text, None))
         ),
-        format!(
-            "**What to do:** {}.{}",
-            finding.remedy_naming(|site| Links::none().name(site)),
-            differing_values(finding)
-        ),
-    ];
+    });
+    parts.push(format!("**What to do:** {}.{}", finding.remedy_in(&Links::none()), differing_values(finding)));
+    let is_plain = |line: &&str| line.split('\t').all(|piece| visible(piece) == piece);
+    parts.extend(
+        finding.fixed_line().filter(|line| is_on_its_line && is_plain(line)).map(|line| fenced("suggestion", line)),
+    );
     if finding.matches.len() > 1 {
-        parts.push(format!(
-            "Also: {}.",
-            listed(finding.matches[1..].iter().map(|other| links.name(&other.site)), SHOWN_MATCHES, ", ")
-        ));
+        let others = finding.matches[1..].iter().map(|other| links.method(&other.site));
+        parts.push(format!("Also: {}.", listed(others, SHOWN_MATCHES, ", ")));
     }
     let entry = finding
         .short_acceptance()
@@ -76,8 +79,12 @@ pub fn comment(finding: &Finding, links: &Links) -> String {
 /// For those of a pull request's `total` findings that have no comment on their lines.
 pub fn summary_comment(findings: &[&Finding], total: usize, links: &Links, most_bytes: usize) -> String {
     let noun = if findings.len() < total { "more place" } else { "place" };
-    let heading = format!("**clonebot** found duplicated code in {}.", counted(findings.len(), noun));
-    let footer = format!("Call the original, or extract what they share. If a copy is on purpose, {HOW_TO_IGNORE}.");
+    let (found, remedy) = match findings.iter().any(|finding| finding.rule().is_bug()) {
+        true => ("trouble with copied code", "Bring the copies in line, or let them call one method"),
+        false => ("duplicated code", "Call the original, or extract what they share"),
+    };
+    let heading = format!("**clonebot** found {found} in {}.", counted(findings.len(), noun));
+    let footer = format!("{remedy}. If a copy is on purpose, {HOW_TO_IGNORE}.");
     format!(
         "{heading}\n\n{}\n{footer}",
         list(findings, links, most_bytes.saturating_sub(heading.len() + footer.len() + 3))
@@ -98,11 +105,8 @@ pub fn list(findings: &[&Finding], links: &Links, most_bytes: usize) -> String {
             }
             _ => (String::new(), path.as_bytes()),
         };
-        let item = format!(
-            "- {}: {}\n",
-            code(&format!("{}:{}", file.as_bstr(), finding.line)),
-            finding.sentence(|site| links.name(site))
-        );
+        let item =
+            format!("- {}: {}\n", code(&format!("{}:{}", file.as_bstr(), finding.line)), finding.sentence(links));
         let Some(left) = room.checked_sub(item.len() + if groups.contains_key(&heading) { 0 } else { heading.len() })
         else {
             break;
@@ -117,46 +121,13 @@ pub fn list(findings: &[&Finding], links: &Links, most_bytes: usize) -> String {
 
 fn differing_values(finding: &Finding) -> String {
     let values: Vec<&Rename> = finding.renames.iter().filter(|rename| !rename.is_local).collect();
-    if finding.advice != Advice::Extract || values.is_empty() {
+    if !matches!(finding.detail, Detail::Clone(Advice::Extract | Advice::ExtractBlock)) || values.is_empty() {
         return String::new();
     }
     let pair = |rename: &&Rename| {
         format!("{} → {}", code(&shortened(&rename.original, 40)), code(&shortened(&rename.copy, 40)))
     };
     format!(" These values differ: {}.", listed(values.iter().map(pair), SHOWN_RENAMES, ", "))
-}
-
-/// Of the lines without their indentation's common part, cut before it is fenced.
-fn diff(original: &str, copy: &str) -> String {
-    let [original, copy] = [original, copy].map(|text| {
-        let indentation = &text[..text.len() - text.trim_start().len()];
-        let lines = text.split_inclusive(['\n']).flat_map(|line| line.trim_end().split('\r')).take(20 * DIFF_LINES);
-        lines
-            .map(|line| {
-                visible(&shortened(
-                    &line.strip_prefix(indentation).unwrap_or(line).replace('\t', "    "),
-                    LINE_CHARACTERS,
-                ))
-            })
-            .collect::<Vec<_>>()
-    });
-    let [original, copy] = [&original, &copy].map(|lines| lines.iter().map(String::as_str).collect::<Vec<_>>());
-    let diff = TextDiff::from_slices(&original, &copy);
-    let whole = vec![diff.ops().to_vec()];
-    let hunks =
-        if diff.iter_all_changes().count() > DIFF_LINES && original != copy { diff.grouped_ops(3) } else { whole };
-    let rows = hunks.iter().enumerate().flat_map(|(number, hunk)| {
-        let changes = hunk.iter().flat_map(|step| diff.iter_changes(step)).map(|change| {
-            let sign = match change.tag() {
-                ChangeTag::Equal => ' ',
-                ChangeTag::Delete => '-',
-                ChangeTag::Insert => '+',
-            };
-            format!("{sign}{}", change.value())
-        });
-        (number > 0).then(|| " …".to_owned()).into_iter().chain(changes)
-    });
-    listed(rows.collect::<Vec<_>>().into_iter(), DIFF_LINES, "\n")
 }
 
 pub fn code(text: &str) -> String {

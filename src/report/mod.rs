@@ -1,12 +1,16 @@
 //! Findings → text. Each format is a pure function, and knows nothing of how they were found.
 
 pub mod annotations;
+mod diff;
 pub mod gitlab;
+pub mod html;
+pub mod inspection;
 pub mod json;
 pub mod markdown;
 pub mod paper;
 pub mod plot;
 pub mod sarif;
+mod side_by_side;
 pub mod summary;
 mod table;
 pub mod text;

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::url_path;
-use crate::detect::{Finding, Rule, keys};
+use crate::detect::{Finding, Rule, Style, keys};
 use crate::index::Site;
 use crate::scan::Outcome;
 
@@ -27,12 +27,7 @@ pub fn report(outcome: &Outcome) -> Value {
             "tool": {"driver": {
                 "name": "clonebot",
                 "semanticVersion": env!("CARGO_PKG_VERSION"),
-                "rules": [{
-                    "id": Rule::Clone.name(),
-                    "shortDescription": {"text": "Duplicated method"},
-                    "fullDescription": {"text": "This method is an exact, renamed or edited copy of another, so a fix to one can miss the other."},
-                    "help": {"text": "Call the original, or extract what the two share. If the copy is on purpose, put `// clonebot:ignore` on it."},
-                }],
+                "rules": Rule::ALL.map(description),
             }},
             "columnKind": "unicodeCodePoints",
             "invocations": [{"executionSuccessful": true, "toolExecutionNotifications": skipped.collect::<Vec<_>>()}],
@@ -41,27 +36,61 @@ pub fn report(outcome: &Outcome) -> Value {
     })
 }
 
+fn description(rule: Rule) -> Value {
+    let (short, full, remedy) = match rule {
+        Rule::Clone => (
+            "Duplicated code",
+            "This method or block is an exact, renamed or edited copy of another, so a fix to one can miss the other.",
+            "Call the original, or extract what the two share",
+        ),
+        Rule::MissedEdit => (
+            "Edit missing from a copy",
+            "This code was changed, and a copy of the method still has the old code.",
+            "Make the same edit in the copy, or let both call one method",
+        ),
+        Rule::MissedRename => (
+            "Name left over from the original",
+            "This copy renames something everywhere but here.",
+            "Rename it here too",
+        ),
+    };
+    json!({
+        "id": rule.name(),
+        "shortDescription": {"text": short},
+        "fullDescription": {"text": full},
+        "help": {"text": format!("{remedy}. If it is on purpose, put `// clonebot:ignore` on the method.")},
+    })
+}
+
+/// A related location is shown only where the message links to it.
+struct Linked<'a>(&'a Site);
+
+impl Style for Linked<'_> {
+    fn method(&self, site: &Site) -> String {
+        let name = literal(&site.qualified_name());
+        if site == self.0 { name } else { format!("[{name}](1)") }
+    }
+
+    fn code(&self, text: &str) -> String {
+        literal(text)
+    }
+}
+
 fn result((finding, key): (&Finding, String)) -> Value {
     let related = finding.matches.iter().take(MOST_LOCATIONS).zip(1..).map(|(other, id)| {
         let Site { lines, .. } = &other.site;
         json!({"id": id, "physicalLocation": place(&other.site, *lines.start(), *lines.end()), "message": {"text": literal(&other.site.qualified_name())}})
     });
-    // A related location is shown only where the message links to it.
-    let name = |site: &Site| {
-        if *site == finding.location {
-            literal(&site.qualified_name())
-        } else {
-            format!("[{}](1)", literal(&site.qualified_name()))
-        }
-    };
+    let style = Linked(&finding.location);
     let mut written = place(&finding.location, finding.line, finding.line);
-    let line = finding.copy.text.lines().nth(finding.line.saturating_sub(*finding.location.lines.start()) as usize);
+    let text = finding.copy.text_with_line_feeds();
+    let line = text.lines().nth(finding.line.saturating_sub(finding.copy.first_line) as usize).map(str::trim_end);
     written["region"]["startColumn"] = 1.into();
     written["region"]["endColumn"] = (line.unwrap_or_default().chars().count() + 1).into();
     json!({
-        "ruleId": finding.rule.name(),
+        "ruleId": finding.rule().name(),
         "level": "warning",
-        "message": {"text": format!("{}: {}.", finding.sentence(name), finding.remedy_naming(name))},
+        "message": {"text": format!("{}: {}.", finding.sentence(&style), finding.remedy_in(&style))},
         // One line that the change wrote: a pull request shows an alert only if all of it is in the diff.
         "locations": [{"physicalLocation": written}],
         "relatedLocations": related.collect::<Vec<_>>(),

@@ -4,6 +4,7 @@ use bstr::BString;
 
 use super::markdown::{self, Links};
 use super::{counted, listed, printable, shortened};
+use crate::detect::Rule;
 use crate::git::Commit;
 use crate::scan::Outcome;
 use crate::scope::LeftOut;
@@ -13,10 +14,20 @@ pub fn closing_line(outcome: &Outcome) -> String {
     let Outcome { findings, skipped, coverage } = outcome;
     let (clone, file) =
         if coverage.is_change { ("new clone", "changed Java file") } else { ("clone group", "Java file") };
-    let found = match findings.len() {
-        0 if coverage.is_change => "No new clones".to_owned(),
-        0 => "No clones".to_owned(),
-        count => counted(count, clone),
+    let counts = Rule::ALL.into_iter().filter_map(|rule| {
+        let noun = match rule {
+            Rule::Clone => clone,
+            Rule::MissedEdit => "missed edit",
+            Rule::MissedRename => "missed rename",
+        };
+        let count = findings.iter().filter(|finding| finding.rule() == rule).count();
+        (count > 0).then(|| counted(count, noun))
+    });
+    let found = match counts.collect::<Vec<_>>().as_slice() {
+        [] if coverage.is_change => "No new clones".to_owned(),
+        [] => "No clones".to_owned(),
+        [only] => only.clone(),
+        [others @ .., last] => format!("{} and {last}", others.join(", ")),
     };
     let left_out = coverage.left_out.iter().map(|(reason, &count)| {
         let noun = match reason {
@@ -32,7 +43,7 @@ pub fn closing_line(outcome: &Outcome) -> String {
         left_out.chain((!skipped.is_empty()).then(|| counted(skipped.len(), "skipped file"))).collect();
     let unchecked =
         if unchecked.is_empty() { String::new() } else { format!(" Not checked: {}.", unchecked.join("; ")) };
-    format!("{found} in {}.{unchecked}", counted(coverage.checked, file))
+    format!("{found} in {}.{unchecked}", counted(coverage.checked.len(), file))
 }
 
 /// Markdown of at most about `most_bytes`.

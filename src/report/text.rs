@@ -6,8 +6,9 @@ use annotate_snippets::{Annotation, AnnotationKind, Level, Renderer, Snippet};
 use anstyle::Style;
 use rayon::prelude::*;
 
+use super::diff::unified;
 use super::{counted, defuse, listed, printable, shortened};
-use crate::detect::{Difference, Excerpt, Finding, Rename};
+use crate::detect::{Detail, Difference, Excerpt, Finding, Rename};
 use crate::git::Commit;
 use crate::index::Site;
 use crate::listing::{Listed, Listing};
@@ -39,12 +40,20 @@ pub fn replay(commits: &[(Commit, Outcome)]) -> String {
 
 fn render(finding: &Finding) -> String {
     let first = finding.first_match();
-    let (this, other) = if first.is_peer { ("one copy", "another") } else { ("the copy", "the original") };
-    let copy_label = format!("{this}, {}", lines(&finding.location));
-    let original_label = format!("{other}, {}, score {:.2}", lines(&first.site), first.score);
+    let score = format!("score {:.2}", first.score);
+    let (copy_label, original_label) = match &finding.detail {
+        Detail::MissedEdit { .. } => ("changed here".to_owned(), format!("still the old code, {score}")),
+        Detail::MissedRename(leftover) => {
+            (printable(format!("`{}`?", leftover.expected)), format!("the original, {score}"))
+        }
+        Detail::Clone(_) => {
+            let (this, other) = if first.is_peer { ("one copy", "another") } else { ("the copy", "the original") };
+            (format!("{this}, {}", lines(&finding.location)), format!("{other}, {}, {score}", lines(&first.site)))
+        }
+    };
     let group = Level::WARNING
         .primary_title(printable(finding.message()))
-        .id(finding.rule.name())
+        .id(finding.rule().name())
         .element(snippet(&finding.location, &finding.copy, AnnotationKind::Primary, copy_label))
         .element(snippet(&first.site, &finding.original, AnnotationKind::Context, original_label))
         .elements(notes(finding).into_iter().map(|note| Level::NOTE.message(note)))
@@ -63,8 +72,9 @@ pub fn methods(listing: &Listing) -> String {
 }
 
 fn snippet<'a>(site: &Site, excerpt: &Excerpt, kind: AnnotationKind, label: String) -> Snippet<'a, Annotation<'a>> {
-    let text = with_line_feeds(&excerpt.text);
-    let differences = excerpt.differences.iter().take(SHOWN_DIFFERENCES).map(|(span, difference)| {
+    let text = excerpt.text_with_line_feeds();
+    let others = excerpt.differences.iter().filter(|(span, _)| *span != excerpt.focus);
+    let differences = others.take(SHOWN_DIFFERENCES).map(|(span, difference)| {
         let (first_line, more_lines) = first_line(&text, span);
         let what = match difference {
             Difference::OnlyHere => "only here",
@@ -78,12 +88,13 @@ fn snippet<'a>(site: &Site, excerpt: &Excerpt, kind: AnnotationKind, label: Stri
         AnnotationKind::Context.span(first_line).label(label)
     });
     let annotations: Vec<_> =
-        std::iter::once(kind.span(excerpt.name.clone()).label(label)).chain(differences).collect();
-    Snippet::source(text).path(printable(&site.path)).line_start(*site.lines.start() as usize).annotations(annotations)
+        std::iter::once(kind.span(first_line(&text, &excerpt.focus).0).label(label)).chain(differences).collect();
+    Snippet::source(text).path(printable(&site.path)).line_start(excerpt.first_line as usize).annotations(annotations)
 }
 
 fn notes(finding: &Finding) -> Vec<String> {
-    let mut notes = Vec::new();
+    let edit = finding.before().map(|before| format!("the edit:\n{}", unified(before, &finding.copy.text, Some(0))));
+    let mut notes = Vec::from_iter(edit);
     let unshown = |excerpt: &Excerpt| excerpt.differences.len().saturating_sub(SHOWN_DIFFERENCES);
     let unshown = unshown(&finding.copy).max(unshown(&finding.original));
     if unshown > 0 {
@@ -101,7 +112,14 @@ fn notes(finding: &Finding) -> Vec<String> {
     }
     if finding.matches.len() > 1 {
         let others = finding.matches[1..].iter().map(|other| {
-            printable(format!("`{}` at {}:{}", other.site.qualified_name(), other.site.path, other.site.lines.start()))
+            let Site { path, lines, .. } = &other.site;
+            let own = other.copied_to.as_ref().map(|own| format!(", for lines {}-{}", own.start(), own.end()));
+            printable(format!(
+                "`{}` at {path}:{}{}",
+                other.site.qualified_name(),
+                lines.start(),
+                own.unwrap_or_default()
+            ))
         });
         notes.push(format!("also {}", listed(others, SHOWN_MATCHES, "\n     ")));
     }
@@ -117,11 +135,6 @@ fn dismissal(finding: &Finding) -> String {
 
 fn lines(site: &Site) -> String {
     format!("lines {}-{}", site.lines.start(), site.lines.end())
-}
-
-/// The renderer ends lines at LF alone. Each CR becomes one other byte, so spans stay right.
-fn with_line_feeds(text: &str) -> String {
-    text.replace("\r\n", " \n").replace('\r', "\n")
 }
 
 /// The part of `span` that is on its first line, and how many lines follow.

@@ -1,5 +1,7 @@
 //! Methods whose shape is dictated by the language or by convention, so that all look alike.
 
+use std::ops::Range;
+
 use super::Ignored;
 use crate::syntax::{JavaFile, Kind, Method, Token, statements};
 
@@ -45,24 +47,28 @@ const GUARD_CALLS: [&str; 9] = [
 ];
 
 pub(super) fn boilerplate(file: &JavaFile, method: &Method) -> Option<Ignored> {
-    let start = method.open_brace + 1;
-    let body = &file.tokens()[start..method.tokens.end];
-    if body.len() < LEAST_BODY_TOKENS {
+    if method.body().len() < LEAST_BODY_TOKENS {
         return Some(Ignored::Boilerplate("little but a signature"));
     }
-    let whole = Statement { file, start, tokens: body };
-    let statements: Vec<Statement> =
-        statements(body).into_iter().map(|range| whole.part(range.start, range.end)).collect();
-    let name = file.written(method.name);
-    let shape = if is_object_method(name, method) && has_no_logic(name, &statements) {
-        "equals, hashCode or toString"
-    } else if statements.iter().all(|statement| statement.only_stores()) {
+    let (name, statements) = (file.written(method.name), Statement::all_in(file, method.body()));
+    if is_object_method(name, method) && has_no_logic(name, &statements) {
+        return Some(Ignored::Boilerplate("equals, hashCode or toString"));
+    }
+    let forwards = || only_forwards(name, &statements).then_some(Ignored::Boilerplate("only passes its values on"));
+    listing(&file.tokens()[method.body()], &statements).or_else(forwards)
+}
+
+pub(super) fn boilerplate_block(file: &JavaFile, tokens: Range<usize>) -> Option<Ignored> {
+    listing(&file.tokens()[tokens.clone()], &Statement::all_in(file, tokens))
+}
+
+/// Code that lists things, and does nothing.
+fn listing(tokens: &[Token], statements: &[Statement]) -> Option<Ignored> {
+    let shape = if statements.iter().all(|statement| statement.only_stores()) {
         "only assigns fields"
-    } else if only_forwards(name, &statements) {
-        "only passes its values on"
-    } else if is_switch_table(&statements) {
+    } else if is_switch_table(statements) {
         "a switch table"
-    } else if is_mostly_literals(body) {
+    } else if is_mostly_literals(tokens) {
         "a table of literals"
     } else {
         return None;
@@ -108,7 +114,8 @@ fn is_switch_table(statements: &[Statement]) -> bool {
         Kind::Return => statement.has(Kind::Switch) || statement.after(1).is_plain(),
         _ => statement.has(Kind::Switch) || statement.is_plain() || statement.only_stores(),
     };
-    statements.iter().any(|statement| statement.has(Kind::Switch)) && statements.iter().all(is_row)
+    statements.iter().any(|statement| statement.has(Kind::Switch) || statement.has(Kind::Case))
+        && statements.iter().all(is_row)
 }
 
 fn is_mostly_literals(body: &[Token]) -> bool {
@@ -128,6 +135,11 @@ struct Statement<'a> {
 }
 
 impl<'a> Statement<'a> {
+    fn all_in(file: &'a JavaFile, tokens: Range<usize>) -> Vec<Self> {
+        let whole = Self { file, start: tokens.start, tokens: &file.tokens()[tokens] };
+        statements(whole.tokens).into_iter().map(|range| whole.part(range.start, range.end)).collect()
+    }
+
     fn part(self, start: usize, end: usize) -> Self {
         Self { start: self.start + start, tokens: &self.tokens[start..end], ..self }
     }

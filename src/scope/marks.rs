@@ -44,10 +44,9 @@ impl Marks {
         marks
     }
 
-    /// A region may start and end anywhere; one that holds a third of a method counts for all of it.
-    pub fn reason(&self, method: &Method) -> Option<Ignored> {
-        let marked = self.tokens.get(method.open_brace..method.tokens.end)?.iter().flatten();
-        marked.copied().nth((method.tokens.end - method.open_brace) / 3)
+    /// A region may start and end anywhere; one that holds a third of the code counts for all of it.
+    pub fn reason(&self, code: Range<usize>) -> Option<Ignored> {
+        self.tokens.get(code.clone())?.iter().flatten().copied().nth(code.len() / 3)
     }
 
     fn read_annotations(&mut self, file: &JavaFile) {

@@ -1,8 +1,9 @@
 //! Which of a file's methods are compared.
 
 use std::fmt;
+use std::ops::Range;
 
-use super::boilerplate::boilerplate;
+use super::boilerplate::{boilerplate, boilerplate_block};
 use super::marks::Marks;
 use super::primitives::Families;
 use crate::syntax::{JavaFile, Method};
@@ -27,6 +28,12 @@ pub enum Ignored {
     PrimitiveOverload,
 }
 
+impl Ignored {
+    pub fn is_for_its_shape(self) -> bool {
+        matches!(self, Self::TooSmall { .. } | Self::Boilerplate(_) | Self::PrimitiveOverload)
+    }
+}
+
 impl fmt::Display for Ignored {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
@@ -39,6 +46,12 @@ impl fmt::Display for Ignored {
             Self::PrimitiveOverload => write!(f, "overload of an earlier method for another primitive type"),
         }
     }
+}
+
+/// Tells why some tokens inside a compared method of `file` are to be left alone.
+pub fn block_verdicts(file: &JavaFile) -> impl Fn(Range<usize>) -> Option<Ignored> {
+    let marks = Marks::new(file);
+    move |tokens| marks.reason(tokens.clone()).or_else(|| boilerplate_block(file, tokens))
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -65,7 +78,7 @@ impl MethodRules {
         let (tokens, min_tokens) = (method.tokens.len(), self.min_tokens);
         (method.depth > MAX_DEPTH)
             .then_some(Ignored::DeeplyNested)
-            .or_else(|| marks.reason(method))
+            .or_else(|| marks.reason(method.open_brace..method.tokens.end))
             .or_else(|| (tokens < min_tokens).then_some(Ignored::TooSmall { tokens, min_tokens }))
             .or_else(|| boilerplate(file, method))
             .or_else(|| families.repeats_earlier(file, method).then_some(Ignored::PrimitiveOverload))

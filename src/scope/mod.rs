@@ -12,7 +12,7 @@ use bstr::{BStr, ByteSlice};
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use globs::Globs;
-pub use methods::{Ignored, MAX_DEPTH, MethodRules};
+pub use methods::{Ignored, MAX_DEPTH, MethodRules, block_verdicts};
 pub use pairs::{Accepted, PairRules, are_mirrors};
 
 use crate::config::Config;

@@ -33,7 +33,7 @@ impl Access {
     pub fn of(file: &JavaFile, method: &Method) -> Self {
         let return_type = file.after_modifiers(method);
         let modifiers = file.tokens()[method.tokens.start..return_type].iter().map(|token| token.kind);
-        let is_local = method.depth > 0 || file.owners_of(method).any(|owner| owner.anonymous);
+        let is_local = method.is_initialiser || method.depth > 0 || file.owners_of(method).any(|owner| owner.anonymous);
         let own =
             if is_local || return_type == method.name { Visibility::None } else { Visibility::of(modifiers.clone()) };
         let of_classes = file.owners_of(method).map(|owner| {

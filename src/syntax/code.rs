@@ -33,7 +33,7 @@ impl Code {
         code.push_words(file, modifiers.end..method.name);
         code.push_words(file, method.name + 1..method.open_brace);
         code.ends.push(code.words.len() as u32);
-        code.push_statements(file, method.open_brace + 1..method.tokens.end);
+        code.push_statements(file, method.body());
         code
     }
 
@@ -44,7 +44,16 @@ impl Code {
         code
     }
 
-    /// The fields and initialisers of a file, with whatever else stands between its methods.
+    /// Some of the statements, without the signature.
+    pub fn part(&self, statements: &Range<usize>) -> Self {
+        Self::new(&[], self.ends[statements.start..=statements.end].windows(2).map(|ends| self.between(ends)))
+    }
+
+    fn between(&self, ends: &[u32]) -> &[Word] {
+        &self.words[ends[0] as usize..ends[1] as usize]
+    }
+
+    /// The fields of a file, with whatever else stands between its methods.
     pub fn outside_methods(file: &JavaFile) -> Self {
         let mut code = Self { words: Vec::new(), ends: vec![0] };
         let mut next = file.owners().first().map_or(0, |owner| owner.open_brace + 1);
@@ -89,7 +98,7 @@ impl Code {
 
     /// None is empty.
     pub fn statements(&self) -> impl ExactSizeIterator<Item = &[Word]> + Clone {
-        self.ends.windows(2).map(|ends| &self.words[ends[0] as usize..ends[1] as usize])
+        self.ends.windows(2).map(|ends| self.between(ends))
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {

@@ -80,6 +80,11 @@ impl Feature {
 pub struct Frequencies(pub Vec<(Feature, u8)>);
 
 impl Frequencies {
+    /// For a part of the code that these are of. The whole does not count as other code.
+    pub fn of_part(&self, part: &Code) -> Self {
+        Self(Feature::all_of(part).into_iter().map(|feature| (feature, self.of(feature).unwrap_or(0))).collect())
+    }
+
     pub fn of(&self, feature: Feature) -> Option<u8> {
         self.0.binary_search_by_key(&feature, |&(feature, _)| feature).ok().map(|at| self.0[at].1)
     }

@@ -7,9 +7,10 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::escapes::Unescaped;
-use super::finder::{Outline, outline};
+use super::finder::outline;
 use super::lines::Lines;
-use super::{Kind, Method, Owner, Token, tokenize};
+use super::outline::Outline;
+use super::{Kind, Method, Owner, Token, Word, statements, tokenize};
 
 pub struct JavaFile {
     text: String,
@@ -32,7 +33,7 @@ impl JavaFile {
         &self.tokens
     }
 
-    /// Every method with a body, nested ones too, in the order in which they open.
+    /// Every method with a body, nested ones and initialisers too, in the order in which they open.
     pub fn methods(&self) -> &[Method] {
         &self.outline.methods
     }
@@ -58,6 +59,51 @@ impl JavaFile {
         Unescaped::new(self.written(token)).into_text()
     }
 
+    /// An initialiser block goes by its name in a stack trace.
+    pub fn method_name(&self, method: &Method) -> Cow<'_, str> {
+        match self.tokens[method.name].kind {
+            Kind::Static => "<clinit>".into(),
+            Kind::OpenBrace => "<init>".into(),
+            _ => self.name(method.name),
+        }
+    }
+
+    /// The tokens of each statement that [`Code`] has for these tokens.
+    ///
+    /// [`Code`]: super::Code
+    pub fn statements(&self, tokens: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        let ranges = statements(&self.tokens[tokens.clone()]).into_iter();
+        ranges
+            .map(move |range| tokens.start + range.start..tokens.start + range.end)
+            .filter(|range| range.clone().any(|at| Word::at(self, at).is_some()))
+    }
+
+    /// The tokens of some of a method's statements, with the `;` and the braces that close them.
+    pub fn block(&self, method: &Method, statements: &Range<usize>) -> Option<Range<usize>> {
+        let mut ranges = self.statements(method.body()).take(statements.end).skip(statements.start);
+        let Range { start, end } = ranges.next()?;
+        let end = ranges.last().map_or(end, |last| last.end);
+        let mut open_braces = self.tokens[start..end].iter().fold(0usize, |open, token| match token.kind {
+            Kind::OpenBrace => open + 1,
+            Kind::CloseBrace => open.saturating_sub(1),
+            _ => open,
+        });
+        let closers = self.tokens[end..method.tokens.end].iter().take_while(|token| match token.kind {
+            Kind::CloseBrace => open_braces.checked_sub(1).map(|left| open_braces = left).is_some(),
+            kind => matches!(kind, Kind::Semicolon | Kind::CloseParen),
+        });
+        Some(start..end + closers.count())
+    }
+
+    /// The bytes of a range of tokens that is not empty.
+    pub fn span(&self, tokens: &Range<usize>) -> Range<usize> {
+        self.tokens[tokens.start].span().start..self.tokens[tokens.end - 1].span().end
+    }
+
+    pub fn line_count(&self) -> u32 {
+        self.text.len().checked_sub(1).map_or(0, |last| self.line_at(last))
+    }
+
     /// The bodies around `method`, innermost first. A few are enough to name it, however deep it is.
     pub fn owners_of(&self, method: &Method) -> impl Iterator<Item = &Owner> {
         let owner = |number: Option<usize>| Some(&self.owners()[number?]);
@@ -78,9 +124,8 @@ impl JavaFile {
 
     /// The first and last line of a range of tokens that is not empty.
     pub fn lines(&self, tokens: &Range<usize>) -> RangeInclusive<u32> {
-        let first = self.tokens[tokens.start].span().start;
-        let last = self.tokens[tokens.end - 1].span().end - 1;
-        self.lines.line_at(first)..=self.lines.line_at(last)
+        let span = self.span(tokens);
+        self.line_at(span.start)..=self.line_at(span.end - 1)
     }
 
     /// The first token of `method` that is neither a modifier nor part of an annotation.

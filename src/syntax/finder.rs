@@ -6,41 +6,8 @@
 
 use std::ops::Range;
 
-use super::{Kind, Token};
-
-/// A method or constructor with a body. All positions are token indices.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Method {
-    /// The whole declaration, from its first annotation to its closing brace.
-    pub tokens: Range<usize>,
-    pub name: usize,
-    /// Between the parentheses; empty for a compact constructor.
-    pub parameters: Range<usize>,
-    pub open_brace: usize,
-    /// The index of its [`Owner`]; none at the top level of a compact source file.
-    pub owner: Option<usize>,
-    /// How many methods stand around it.
-    pub depth: usize,
-}
-
-/// A body that can hold methods: of a class or the like, an enum constant or an anonymous class.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Owner {
-    /// The token of its name, or of an anonymous class's supertype.
-    pub name: usize,
-    pub open_brace: usize,
-    pub parent: Option<usize>,
-    /// The innermost method around it.
-    pub method: Option<usize>,
-    pub anonymous: bool,
-}
-
-/// Methods and owners, each in the order in which their bodies open.
-#[derive(Default)]
-pub(super) struct Outline {
-    pub methods: Vec<Method>,
-    pub owners: Vec<Owner>,
-}
+use super::outline::Outline;
+use super::{Kind, Method, Owner, Token};
 
 pub(super) fn outline(text: &str, tokens: &[Token]) -> Outline {
     let mut finder = Finder {
@@ -49,13 +16,15 @@ pub(super) fn outline(text: &str, tokens: &[Token]) -> Outline {
         frame: Frame::new(Inside::Members, 0, Context::default()),
         outer: Vec::new(),
         outline: Outline::default(),
+        initialisers: Vec::new(),
+        last_arrow: 0,
     };
     let mut at = 0;
     while at < tokens.len() {
         at = finder.step(at);
     }
     while finder.close(tokens.len()).is_some() {}
-    finder.outline
+    finder.outline.with(finder.initialisers)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -64,6 +33,9 @@ enum Inside {
     /// An enum's body, up to its first `;`.
     Constants,
     Method(usize),
+    Initialiser {
+        open_brace: usize,
+    },
     Block,
     Parens(Parens),
 }
@@ -99,7 +71,9 @@ enum Header {
         name: usize,
     },
     /// A field's value or an annotation element's default.
-    Value,
+    Value {
+        sign: usize,
+    },
 }
 
 #[derive(Clone, Copy, Default)]
@@ -133,6 +107,10 @@ impl Frame {
         *self = Self::new(self.inside, start, self.context);
     }
 
+    fn is_in_value(&self) -> bool {
+        matches!(self.header, Header::Value { .. })
+    }
+
     fn holds_members(&self) -> bool {
         matches!(self.inside, Inside::Members | Inside::Constants)
     }
@@ -144,6 +122,8 @@ struct Finder<'a> {
     frame: Frame,
     outer: Vec<Frame>,
     outline: Outline,
+    initialisers: Vec<Method>,
+    last_arrow: usize,
 }
 
 impl Finder<'_> {
@@ -168,14 +148,20 @@ impl Finder<'_> {
                     creation.open_angles = creation.open_angles.saturating_add_signed(step);
                 }
             }
-            Kind::Assign if self.frame.holds_members() => self.frame.header = Header::Value,
-            Kind::Assign | Kind::Arrow | Kind::Colon if !self.frame.holds_members() => {
-                self.frame.header = Header::Nothing;
+            kind @ (Kind::Assign | Kind::Arrow | Kind::Colon) => {
+                if kind == Kind::Arrow {
+                    self.last_arrow = at;
+                }
+                if !self.frame.holds_members() {
+                    self.frame.header = Header::Nothing;
+                } else if kind == Kind::Assign && !self.frame.is_in_value() {
+                    self.frame.header = Header::Value { sign: at };
+                }
             }
             Kind::Default if matches!(previous, Some(Kind::CloseParen | Kind::CloseBracket)) => {
                 // `int[] sizes() default {1}` has a value; `@Tag(1) default void run() {` does not.
                 if matches!(self.frame.header, Header::Method { .. }) {
-                    self.frame.header = Header::Value;
+                    self.frame.header = Header::Value { sign: at };
                 }
             }
             Kind::Comma if self.frame.inside == Inside::Constants => self.frame.restart(at + 1),
@@ -226,7 +212,7 @@ impl Finder<'_> {
         let named = previous == Some(Kind::Identifier);
         let supertype = self.frame.creation.take().and_then(|new| new.supertype);
         let declares = match self.frame.header {
-            Header::Type { .. } | Header::Value => false,
+            Header::Type { .. } | Header::Value { .. } => false,
             Header::Constant { name } if name + 1 == at => false,
             _ if self.frame.inside == Inside::Members => named,
             _ => named && self.kind_before(at, 2).is_some_and(Kind::ends_type),
@@ -243,6 +229,11 @@ impl Finder<'_> {
     fn close_paren(&mut self, at: usize) -> usize {
         let Inside::Parens(parens) = self.frame.inside else { return at + 1 };
         self.close(at);
+        if let Header::Constant { name } = self.frame.header
+            && self.last_arrow > name
+        {
+            self.add_initialiser(name, name + 1, at + 1);
+        }
         match (parens, self.kind(at + 1)) {
             (Parens::Creation { supertype }, Some(Kind::OpenBrace)) => {
                 self.open_owner(Inside::Members, supertype, at + 1, true);
@@ -268,10 +259,36 @@ impl Finder<'_> {
             Header::Constant { name } => self.open_owner(Inside::Members, name, at, false),
             Header::Method { name, close_paren } => self.open_method(name, name + 2..close_paren, at),
             Header::Nothing if self.opens_compact_constructor(at) => self.open_method(at - 1, at..at, at),
-            Header::Nothing | Header::Value => {
+            Header::Nothing if self.opens_initialiser(at) => {
+                self.open(Inside::Initialiser { open_brace: at }, at, self.frame.context);
+            }
+            Header::Nothing | Header::Value { .. } => {
                 self.frame.creation = None;
                 self.open(Inside::Block, at, self.frame.context);
             }
+        }
+    }
+
+    fn opens_initialiser(&self, at: usize) -> bool {
+        let is_alone =
+            at == self.frame.start || (at == self.frame.start + 1 && self.kind(at - 1) == Some(Kind::Static));
+        is_alone && self.frame.inside == Inside::Members && self.frame.context.owner.is_some()
+    }
+
+    /// Ends the member being read. Inside a method it is a part of that, and no more.
+    fn add_initialiser(&mut self, name: usize, open_brace: usize, end: usize) {
+        let Frame { start, context: Context { owner, method }, .. } = self.frame;
+        if method.is_none() && start <= name && self.initialisers.last().is_none_or(|last| last.tokens.start != start) {
+            let (tokens, parameters) = (start..end, open_brace..open_brace);
+            self.initialisers.push(Method {
+                tokens,
+                name,
+                parameters,
+                open_brace,
+                owner,
+                depth: 0,
+                is_initialiser: true,
+            });
         }
     }
 
@@ -298,13 +315,13 @@ impl Finder<'_> {
         let depth = around.map_or(0, |around| methods[around].depth + 1);
         let index = methods.len();
         let tokens = start..open_brace + 1;
-        methods.push(Method { tokens, name, parameters, open_brace, owner, depth });
+        methods.push(Method { tokens, name, parameters, open_brace, owner, depth, is_initialiser: false });
         self.open(Inside::Method(index), open_brace, Context { owner, method: Some(index) });
     }
 
     fn close_brace(&mut self, at: usize) {
         while let Some(Inside::Parens(_)) = self.close(at + 1) {}
-        if self.frame.header != Header::Value {
+        if !self.frame.is_in_value() {
             self.frame.restart(at + 1);
         }
     }
@@ -312,6 +329,11 @@ impl Finder<'_> {
     fn semicolon(&mut self, at: usize) {
         while matches!(self.frame.inside, Inside::Parens(parens) if parens != Parens::Clauses) {
             self.close(at);
+        }
+        if let Header::Value { sign } = self.frame.header
+            && self.last_arrow > sign
+        {
+            self.add_initialiser(sign.saturating_sub(1), sign, at + 1);
         }
         if self.frame.inside == Inside::Constants {
             self.frame.inside = Inside::Members;
@@ -336,8 +358,10 @@ impl Finder<'_> {
     /// Leaves the innermost frame, which ends before the token `end`. The top level stays open.
     fn close(&mut self, end: usize) -> Option<Inside> {
         let closed = std::mem::replace(&mut self.frame, self.outer.pop()?).inside;
-        if let Inside::Method(index) = closed {
-            self.outline.methods[index].tokens.end = end;
+        match closed {
+            Inside::Method(index) => self.outline.methods[index].tokens.end = end,
+            Inside::Initialiser { open_brace } => self.add_initialiser(self.frame.start, open_brace, end),
+            _ => {}
         }
         Some(closed)
     }

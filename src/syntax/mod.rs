@@ -9,6 +9,7 @@ mod finder;
 mod kind;
 mod lexer;
 mod lines;
+mod outline;
 mod statements;
 mod word;
 
@@ -16,8 +17,8 @@ pub use access::{Access, Visibility};
 pub use code::Code;
 pub use features::{Feature, Frequencies, rarity};
 pub use file::JavaFile;
-pub use finder::{Method, Owner};
 pub use kind::Kind;
 pub use lexer::{Token, tokenize};
+pub use outline::{Method, Owner};
 pub use statements::statements;
 pub use word::{Role, Word, gram, gram_of};

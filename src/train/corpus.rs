@@ -172,7 +172,7 @@ impl Corpus {
     /// What a scan of `project` would put before the network together with `code`, best first.
     pub fn retrieve(&self, project: usize, code: &Code) -> Result<Vec<&Method>> {
         let Project { index, numbers, .. } = &self.projects[project];
-        Ok(candidates(index, code, |_| true)?.0.iter().map(|id| &self.methods[numbers[id]]).collect())
+        Ok(candidates(index, code)?.0.iter().map(|id| &self.methods[numbers[id]]).collect())
     }
 
     /// As if `code` were added to `project`.

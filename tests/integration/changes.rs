@@ -100,11 +100,14 @@ fn reformatting_is_no_finding() {
 }
 
 #[test]
-fn a_comment_or_statement_added_to_an_old_clone_is_no_finding() {
-    for addition in ["// Checked by accounting.", "Objects.requireNonNull(lines, \"lines\");"] {
+fn a_comment_or_statement_added_to_an_old_clone_is_no_new_clone() {
+    for (addition, findings) in [
+        ("// Checked by accounting.", &[][..]),
+        ("Objects.requireNonNull(lines, \"lines\");", &["missed-edit B.total ~ A.total"]),
+    ] {
         let edited = starting_with(addition, TOTAL);
         let repo = old_clones();
-        assert_eq!(repo.class("src/B.java", &[&edited, RETRY]).change(), NOTHING);
+        assert_eq!(repo.class("src/B.java", &[&edited, RETRY]).change(), findings);
         assert_eq!(repo.class("src/A.java", &[&edited, SETTINGS]).change(), NOTHING, "nor is making them equal again");
     }
 }

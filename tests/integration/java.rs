@@ -104,6 +104,26 @@ pub const REACH: &str = r#"    Set<Node> reach(Node start) {
         return Collections.unmodifiableSet(seen);
     }"#;
 
+pub const WIDTH: &str = r#"    void fitWidth(Panel panel) {
+        width = panel.margin() * 2;
+        for (Widget child : panel.children()) {
+            width += child.measure(style).extent() + spacing;
+        }
+        if (panel.isScrollable() && Math.min(width, limit) > 0) {
+            panel.scrollBar().setRange(0, width - viewport.visibleExtent());
+        }
+        listeners.forEach(listener -> listener.resized(panel, width));
+    }"#;
+
+/// `WIDTH`, with `width` left on its sixth line.
+pub fn height_but_once() -> String {
+    WIDTH
+        .replace("idth", "eight")
+        .replace("weight", "height")
+        .replace("Weight", "Height")
+        .replace("min(height", "min(width")
+}
+
 pub const ALL: [&str; 8] = [TOTAL, TOTAL_RENAMED, TOTAL_EDITED, SETTINGS, RETRY, SEARCH, REACH, SMALL];
 
 pub const SMALL: &str = "    int size() {\n        return items.size();\n    }";

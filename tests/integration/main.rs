@@ -1,6 +1,8 @@
 //! The one test binary. Nearly every test drives the real `clonebot` in a real git repository.
 
+mod blocks;
 mod changes;
+mod compare;
 mod configuration;
 mod data_sets;
 mod errors;
@@ -9,6 +11,7 @@ mod formats;
 mod github;
 mod gpu;
 mod hooks;
+mod html;
 mod index;
 mod java;
 mod noise;
@@ -17,6 +20,7 @@ mod properties;
 mod replay;
 mod repo;
 mod repositories;
+mod slips;
 mod suppressions;
 mod syntax;
 mod training;

@@ -84,7 +84,7 @@ fn no_text_panics_and_all_spans_stay_in_order() {
         }
         for method in file.methods() {
             let in_order =
-                [method.tokens.start, method.name, method.open_brace - 1, method.tokens.end - 1, spans.len() - 1];
+                [method.tokens.start, method.name, method.open_brace, method.tokens.end - 1, spans.len() - 1];
             assert!(in_order.is_sorted(), "seed {seed}");
             let code = Code::of(&file, method);
             assert_eq!(Code::from_bytes(&code.to_bytes()), Some(code), "seed {seed}");

@@ -117,12 +117,22 @@ impl Repo {
     /// Commits all, and returns the findings, which must be the same before and after staging and committing.
     #[track_caller]
     pub fn change(&self) -> Vec<String> {
+        self.committed_change().findings()
+    }
+
+    #[track_caller]
+    pub fn change_lines(&self) -> Vec<String> {
+        self.committed_change().lines()
+    }
+
+    #[track_caller]
+    fn committed_change(&self) -> Run {
         let uncommitted = self.scan_json(&[]);
         self.git(&["add", "--all"]);
         assert_eq!(self.scan_json(&["--staged"]).stdout, uncommitted.stdout, "staged");
         self.commit();
         assert_eq!(self.scan_json(&["--since", "HEAD~"]).stdout, uncommitted.stdout, "committed");
-        uncommitted.findings()
+        uncommitted
     }
 
     /// What `clonebot methods` says of each method in `path`: its name, and why it is ignored.
@@ -148,12 +158,19 @@ impl Run {
         serde_json::from_str(&self.stdout).unwrap()
     }
 
-    /// Each as `kind Class.method ~ Class.method …`, with a class named by its file.
+    /// Each as `kind-or-rule Class.method ~ Class.method …`, with a class named by its file.
     #[track_caller]
     pub fn findings(&self) -> Vec<String> {
         let findings = summaries(&self.json()["findings"]);
         assert_eq!(self.code, i32::from(!findings.is_empty()));
         findings
+    }
+
+    /// As [`Run::findings`], with the lines after each method.
+    #[track_caller]
+    pub fn lines(&self) -> Vec<String> {
+        let with_lines = |place: &Value| format!("{} {}-{}", name(place), place["start_line"], place["end_line"]);
+        items(&self.json()["findings"]).iter().map(|finding| summary(finding, with_lines)).collect()
     }
 
     #[track_caller]
@@ -167,15 +184,17 @@ impl Run {
 }
 
 pub fn summaries(findings: &Value) -> Vec<String> {
-    let name = |place: &Value| {
-        let path = text(&place["path"]);
-        format!("{}.{}", Path::new(&path).file_stem().unwrap().display(), text(&place["method"]))
-    };
-    let summary = |finding: &Value| {
-        let matches: Vec<String> = items(&finding["matches"]).iter().map(name).collect();
-        format!("{} {} ~ {}", text(&finding["kind"]), name(&finding["location"]), matches.join(" "))
-    };
-    items(findings).iter().map(summary).collect()
+    items(findings).iter().map(|finding| summary(finding, name)).collect()
+}
+
+fn summary(finding: &Value, describe: impl Fn(&Value) -> String) -> String {
+    let matches: Vec<String> = items(&finding["matches"]).iter().map(&describe).collect();
+    let sort = text(&finding[if finding["rule"] == "clone" { "kind" } else { "rule" }]);
+    format!("{sort} {} ~ {}", describe(&finding["location"]), matches.join(" "))
+}
+
+fn name(place: &Value) -> String {
+    format!("{}.{}", Path::new(&text(&place["path"])).file_stem().unwrap().display(), text(&place["method"]))
 }
 
 pub fn items(array: &Value) -> &[Value] {

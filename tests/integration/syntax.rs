@@ -15,7 +15,7 @@ fn methods(source: &str) -> Vec<String> {
     let file = JavaFile::parse(source.to_owned());
     let describe = |method: &clonebot::syntax::Method| {
         let lines = file.lines(&method.tokens);
-        format!("{} {}-{}", file.name(method.name), lines.start(), lines.end())
+        format!("{} {}-{}", file.method_name(method), lines.start(), lines.end())
     };
     file.methods().iter().map(describe).collect()
 }
@@ -139,9 +139,11 @@ fn finds_every_sort_of_method_and_nothing_else() {
     let expected = [
         "name 4-4",
         "Box 7-7",
+        "<clinit> 8-8",
         "apply 11-11",
         "apply 12-12",
         "Op 13-13",
+        "field 17-17",
         "Outer 18-23",
         "values 20-20",
         "Pair 21-21",

@@ -74,7 +74,9 @@ fn a_model_of_format_1_opens_and_judges_as_it_did() {
     let repo = Repo::with(&[TOTAL, SETTINGS]);
     let scan = repo.class("src/B.java", &[TOTAL_EDITED, RETRY]).scan_json(&["--model", fixture]);
     assert_eq!(scan.findings(), ["edited B.due ~ A.total"]);
-    assert_eq!(scan.json()["findings"][0]["matches"][0]["score"], 1.0);
+    repo.class("src/C.java", &[&format!("void half() {{ {} }}", &body(TOTAL)[..body(TOTAL).find("if (sum").unwrap()])]);
+    let compared = repo.run(&["compare", "src/A.java:4", "src/C.java:4", "--format=json", "--model", fixture]).json();
+    assert_eq!((&compared["score"], &compared["threshold"]), (&0.949.into(), &0.9.into()));
 }
 
 #[test]

@@ -115,3 +115,37 @@ fn a_long_summary_is_grouped_by_folder_and_fits_in_a_comment() {
     assert!(summary.contains("\n**`billing`**\n\n- `First.java:") && summary.contains("\n**`search`**\n"));
     assert!(step.summary.matches("\n- ").count() > summary.matches("\n- ").count());
 }
+
+#[test]
+fn a_missed_edit_is_shown_on_the_edited_line_with_the_other_place() {
+    let pull = Pull::new();
+    pull.on_main(|main| main.class("src/B.java", &[TOTAL_RENAMED]));
+    pull.origin.git(&["merge", "main"]);
+    pull.origin.class("src/B.java", &[&TOTAL_RENAMED.replace("< 0", "<= 0")]).commit();
+    pull.review(&[]).assert_outputs("findings", 1);
+    assert_eq!(pull.anchors(), ["src/B.java:12"]);
+    let comment = pull.first_comment();
+    for part in
+        ["src/A.java#L12-L12) still has the old code.", "-    if (net.signum() < 0) {\n+    if (net.signum() <= 0) {"]
+    {
+        assert!(comment.contains(part), "{comment}");
+    }
+    assert!(!comment.contains("[[accepted]]"));
+}
+
+#[test]
+fn a_missed_rename_comes_with_a_suggestion_that_is_only_ever_on_its_own_line() {
+    let pull = Pull::new();
+    pull.on_main(|main| main.class("src/C.java", &[WIDTH]));
+    pull.origin.git(&["merge", "main"]);
+    pull.origin.write("src/B.java", class("B", &[&height_but_once()]).replace('\n', "\r\n")).commit();
+    pull.review(&[]);
+    assert_eq!(pull.anchors(), ["src/B.java:9", "src/B.java:4"]);
+    let suggestion = "```suggestion\n        if (panel.isScrollable() && Math.min(height, limit) > 0) {\n```";
+    assert!(pull.first_comment().contains(suggestion), "{}", pull.first_comment());
+
+    let elsewhere = height_but_once().replace("min(width", "min(height").replace("0, height", "0, width");
+    pull.origin.class("src/B.java", &[&elsewhere]).commit();
+    pull.review(&[]);
+    assert_eq!(pull.anchors(), ["src/B.java:4", "src/B.java:10"]);
+}

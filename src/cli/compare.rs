@@ -1,0 +1,48 @@
+//! `clonebot compare`
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::Args;
+
+use super::options::{Format, IndexOption, ModelOption};
+use super::{Status, Terminal};
+use crate::report::{inspection, json};
+use crate::scan::Scanner;
+use crate::workspace::Workspace;
+
+/// For output that goes to no terminal.
+const WIDTH: usize = 160;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Any line of one method
+    #[arg(value_name = "FILE:LINE", value_parser = place)]
+    left: (PathBuf, u32),
+    /// Any line of the other
+    #[arg(value_name = "FILE:LINE", value_parser = place)]
+    right: (PathBuf, u32),
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    #[command(flatten)]
+    index: IndexOption,
+    #[command(flatten)]
+    model: ModelOption,
+}
+
+fn place(text: &str) -> Result<(PathBuf, u32)> {
+    let place = text.rsplit_once(':').and_then(|(path, line)| Some((path.into(), line.parse().ok()?)));
+    place.context("write a file and a line, such as src/Orders.java:12")
+}
+
+pub fn run(Arguments { left, right, format, index, model }: Arguments, terminal: &Terminal) -> Result<Status> {
+    let workspace = Workspace::locate(&[left.0, right.0])?;
+    let model = model.load(&workspace)?;
+    let inspection = Scanner::new(&workspace, index.index_dir, terminal).compare([left.1, right.1], &model)?;
+    let width = terminal_size::terminal_size_of(std::io::stdout()).map_or(WIDTH, |(width, _)| width.0.into());
+    terminal.print(&match format {
+        Format::Text => inspection::text(&inspection, width),
+        Format::Json => json::document(json::Compared::new(&inspection))?,
+    })?;
+    Ok(Status::Clean)
+}

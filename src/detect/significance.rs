@@ -1,0 +1,116 @@
+//! Whether an edit changes what code does, or says the same in other words, going by the words
+//! that came and went. On real history most one-sided edits are of the second sort.
+
+use rustc_hash::FxHashMap;
+
+use crate::syntax::{Kind, Role, Word};
+
+/// An edit that brings more is a feature of its own method.
+const MOST_NEW_WORDS: usize = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Part {
+    /// `if`, `throw`, `try` and the like.
+    Control,
+    /// A comparison or a logical operator.
+    Test,
+    Arithmetic,
+    Literal,
+    Call,
+    /// `equals`, which is no other way to write `==`.
+    Equals,
+    Type,
+    Constant,
+    /// A variable that the method used before.
+    Variable,
+    /// A variable that the edit declares, or the declaration that it removes.
+    Declaration,
+    Other,
+}
+
+impl Part {
+    /// `is_known` tells whether the method had the word before the edit.
+    pub fn of(word: Word, kind: Kind, written: &str, is_declaration: bool, is_known: bool) -> Self {
+        use Kind::*;
+        match (word.role(), kind) {
+            (
+                _,
+                If | Else | For | While | Case | Throw | Return | Break | Continue | Try | Catch | Finally
+                | Synchronized,
+            ) => Self::Control,
+            (_, Equal | NotEqual | Less | LessEqual | Greater | GreaterEqual | And | Or | Bang | Question) => {
+                Self::Test
+            }
+            (_, Plus | Minus | Star | Slash | Percent | BitAnd | BitOr | Caret | Tilde | Increment | Decrement) => {
+                Self::Arithmetic
+            }
+            (_, PlusAssign | MinusAssign | StarAssign | SlashAssign | BitAndAssign | BitOrAssign) => Self::Arithmetic,
+            (Role::Text | Role::Value, _) => Self::Literal,
+            (Role::Call, _) if written == "equals" => Self::Equals,
+            (Role::Call, _) if written != "toString" => Self::Call,
+            (Role::Type, _) => Self::Type,
+            (Role::Member, _) if written.starts_with(char::is_uppercase) => Self::Constant,
+            (Role::Variable, _) if is_declaration => Self::Declaration,
+            (Role::Variable, _) if is_known => Self::Variable,
+            _ => Self::Other,
+        }
+    }
+}
+
+/// The words of an edit, less those that are on both its sides.
+pub(super) struct Turnover {
+    gone: Vec<Part>,
+    come: Vec<Part>,
+    /// Whether it only takes out whole statements.
+    is_deletion: bool,
+}
+
+impl Turnover {
+    /// Each word comes with what tells it from others.
+    pub fn new<K: std::hash::Hash + Eq + Copy>(removed: Vec<(K, Part)>, added: Vec<(K, Part)>) -> Self {
+        let surplus = |own: &[(K, Part)], others: &[(K, Part)]| {
+            let mut left: FxHashMap<K, usize> = FxHashMap::default();
+            others.iter().for_each(|&(word, _)| *left.entry(word).or_default() += 1);
+            let mut is_matched =
+                |word: &K| left.get_mut(word).and_then(|left| left.checked_sub(1).map(|rest| *left = rest)).is_some();
+            own.iter().filter(|(word, _)| !is_matched(word)).map(|&(_, part)| part).collect()
+        };
+        Self { gone: surplus(&removed, &added), come: surplus(&added, &removed), is_deletion: added.is_empty() }
+    }
+
+    pub fn changes_behaviour(&self) -> bool {
+        use Part::*;
+        let (went, came) = (|part| self.gone.contains(&part), |part| self.come.contains(&part));
+        if self.come.len() > MOST_NEW_WORDS {
+            return false;
+        }
+        if self.is_deletion {
+            // Checks and variables go when they are no longer needed.
+            return !(went(Declaration) || went(Control));
+        }
+        let controls = |parts: &[Part]| parts.iter().filter(|&&part| part == Control).count();
+        if controls(&self.come) > controls(&self.gone) || (came(Equals) && went(Test)) {
+            return true;
+        }
+        let names_a_literal = came(Constant) && went(Literal);
+        let drops_a_truth_value = went(Test) && went(Literal) && self.come == [Test];
+        if came(Declaration) || went(Declaration) || went(Control) || names_a_literal || drops_a_truth_value {
+            return false;
+        }
+        if went(Call) {
+            // Any larger exchange of calls is mostly a newer way to say the same.
+            return self.gone == [Call] && self.come == [Call];
+        }
+        if came(Call) {
+            return !(went(Test) || went(Literal) || went(Constant));
+        }
+        let is_reordering = self.gone.is_empty() && self.come.is_empty();
+        let is_negation = self.gone == [Test];
+        let is_exchange = [Type, Constant].into_iter().any(|part| came(part) && went(part));
+        is_reordering
+            || is_negation
+            || is_exchange
+            || went(Arithmetic)
+            || [Test, Arithmetic, Literal, Variable].into_iter().any(came)
+    }
+}
