@@ -49,12 +49,16 @@ impl<'a> Side<'a> {
         tokens_of(&self.statements[statements.clone()]).or_else(following).unwrap_or(end - 1..end)
     }
 
-    fn words(&self, statements: &Range<usize>) -> impl Iterator<Item = (Word, usize)> + Clone {
-        self.statements[statements.clone()].iter().flatten().copied()
+    fn words(&self, statements: Range<usize>) -> impl Iterator<Item = (Word, usize)> + Clone {
+        self.statements[statements].iter().flatten().copied()
     }
 
     fn declared(&self, tokens: Range<usize>) -> FxHashSet<Name> {
         tokens.filter(|&at| declares(self.text.file, at)).map(|at| self.text.meaning(at)).collect()
+    }
+
+    fn title(&self) -> String {
+        format!("{}.{}", self.text.file.class_name(self.text.method), self.text.file.method_name(self.text.method))
     }
 
     fn whole_file(&self) -> Range<usize> {
@@ -107,7 +111,7 @@ impl<'a> Side<'a> {
 }
 
 impl<'a> Edit<'a> {
-    /// `is_reworked` tells whether the change added a method or a constant of some name, or changed a method's parameters.
+    /// `is_reworked` tells whether the change added or removed the declaration of some name, or changed it.
     pub fn new(before: Text<'a>, after: Text<'a>, is_reworked: impl Fn(Word) -> bool) -> Self {
         let mut edit = Self {
             before: Side::new(before),
@@ -130,14 +134,24 @@ impl<'a> Edit<'a> {
         let changed = steps.filter(|(tag, old, new)| {
             *tag != DiffTag::Equal && !before.essential_names(old).map(renamed).eq(after.essential_names(new))
         });
+        let locals: FxHashSet<Word> = [before, after]
+            .into_iter()
+            .flat_map(|Side { text, .. }| {
+                text.words(text.method.parameters.start..text.tokens().end)
+                    .into_iter()
+                    .filter(|&(_, at)| text.declares(at))
+            })
+            .map(|(word, _)| word)
+            .collect();
         let hunks = changed.map(|(_, old, new)| {
-            let (removed, added) = (before.words(&old), after.words(&new));
+            let (removed, added) = (before.words(old.clone()), after.words(new.clone()));
             let called_before: FxHashSet<Word> = removed.clone().map(|(word, _)| word).collect();
-            let (removed_words, added_words) = (removed.count(), added.clone().count());
+            let (removed_words, added_words) = (removed.clone().count(), added.clone().count());
             let is_shorter = 2 * added_words <= removed_words || (new.len() == 1 && old.len() > 2);
-            let is_refactoring = added.into_iter().any(|(word, _)| {
-                is_reworked(word) || (word.role() == Role::Call && is_shorter && !called_before.contains(&word))
-            });
+            let is_refactoring = added
+                .clone()
+                .any(|(word, _)| word.role() == Role::Call && is_shorter && !called_before.contains(&word))
+                || added.chain(removed).any(|(word, _)| is_reworked(word) && !locals.contains(&word));
             Hunk { old, new, words: removed_words.max(added_words), is_refactoring }
         });
         (edit.hunks, edit.renames) = (hunks.collect(), renames);
@@ -169,26 +183,29 @@ impl<'a> Edit<'a> {
         };
         let unavailable = self.unavailable_in(copy, pairing);
         let would_compile = |hunk: &Hunk| {
-            let mut own = self.after.words(&hunk.new).filter(|&(_, at)| !is_qualified(self.after.text, at));
+            let mut own = self.after.words(hunk.new.clone()).filter(|&(_, at)| !is_qualified(self.after.text, at));
             !own.any(|(_, at)| unavailable.contains(&self.after.text.meaning(at)))
         };
         let fitting =
             self.hunks.iter().filter(|hunk| !hunk.is_refactoring && !brings_closer(hunk) && would_compile(hunk));
         let missing: Vec<_> = fitting.filter_map(|hunk| Some((hunk, pairing.place(&hunk.old)?))).collect();
         let missing_words: usize = missing.iter().map(|(hunk, _)| hunk.words).sum();
-        let matters = || self.turnover(missing.iter().map(|&(hunk, _)| hunk)).changes_behaviour();
+        let matters = || {
+            let turnover = self.turnover(missing.iter().map(|&(hunk, _)| hunk));
+            turnover.changes_behaviour() && !turnover.tells_apart([&self.after, copy].map(Side::title))
+        };
         if 3 * missing_words >= 2 * words && matters() { missing } else { Vec::new() }
     }
 
-    fn turnover<'h>(&self, hunks: impl Iterator<Item = &'h Hunk> + Clone) -> Turnover {
+    fn turnover<'h>(&self, hunks: impl Iterator<Item = &'h Hunk> + Clone) -> Turnover<'a> {
         let (known, renamed) = (self.before.names(), FxHashSet::from_iter(self.renames.values()));
-        let parts = |side: &Side, statements: &Range<usize>, renames: &FxHashMap<Name, Name>| {
+        let parts = |side: &Side<'a>, statements: &Range<usize>, renames: &FxHashMap<Name, Name>| {
             let part = |(word, at): (Word, usize)| {
                 let (Text { file, .. }, name) = (side.text, side.text.meaning(at));
                 let is_known = known.contains(&name) || renamed.contains(&name);
                 (
                     *renames.get(&name).unwrap_or(&name),
-                    Part::of(word, name.0, file.written(at), declares(file, at), is_known),
+                    (Part::of(word, name.0, file.written(at), declares(file, at), is_known), file.written(at)),
                 )
             };
             side.essence(statements).map(part).collect::<Vec<_>>()

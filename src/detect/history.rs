@@ -40,8 +40,9 @@ struct Base {
     origins: FxHashMap<BString, FxHashMap<usize, Traced>>,
     /// The methods whose body alone changed, each after the position of its former self.
     edited: Vec<(usize, Version)>,
-    /// The names of the constants and methods that are new, and of the methods with another signature.
+    /// The names of the fields that came or went, and of the methods that are new or have another signature.
     reworked: FxHashSet<Word>,
+    touched: FxHashMap<BString, usize>,
 }
 
 struct Traced {
@@ -106,6 +107,12 @@ impl History {
         first.edited.iter().filter(|(_, new)| is_own(new)).map(|(old, new)| (&first.old[*old], new)).collect()
     }
 
+    /// How many of a file's methods the change added or edited, nested ones aside.
+    pub(super) fn methods_touched(&self, path: &BString) -> usize {
+        let touched = |base: &Base| base.touched.get(path).copied().unwrap_or(0);
+        self.bases.iter().map(touched).min().unwrap_or(0)
+    }
+
     /// Whether some base has the method as it is now.
     pub(super) fn left_alone(&self, site: &Site) -> bool {
         self.bases.iter().any(|base| base.origin(site).is_none_or(|origin| base.kept(origin)))
@@ -156,10 +163,12 @@ impl History {
     }
 }
 
-fn constants(versions: &[Version]) -> FxHashSet<Word> {
-    let fields =
-        versions.iter().filter(|version| version.tokens.is_empty()).flat_map(|version| version.code.body().windows(2));
-    fields.filter(|pair| pair[0].role() == Role::Member && pair[1].is(Kind::Assign)).map(|pair| pair[0]).collect()
+/// The names of the fields and constants.
+fn fields(versions: &[Version]) -> FxHashSet<Word> {
+    let statements =
+        versions.iter().filter(|version| version.tokens.is_empty()).flat_map(|version| version.code.statements());
+    let names = statements.filter_map(|words| words.split(|word| word.is(Kind::Assign)).next()?.last().copied());
+    names.filter(|name| matches!(name.role(), Role::Member | Role::Variable)).collect()
 }
 
 fn shared_code(a: &Sketch, b: &Sketch) -> f32 {
@@ -194,7 +203,7 @@ impl Base {
     fn new(old: Vec<Version>, new: Vec<Version>) -> Self {
         let (origins, surplus) = rayon::join(|| trace(&old, &new), || Surplus::new(&old, &new));
         let sketches = old.iter().map(|_| OnceLock::new()).collect();
-        let mut base = Self { reworked: &constants(&new) - &constants(&old), old, sketches, ..Self::default() };
+        let mut base = Self { reworked: &fields(&new) ^ &fields(&old), old, sketches, ..Self::default() };
         for (Origin { former, fresh_words }, version) in
             origins.into_iter().zip(new).filter(|(_, new)| !new.tokens.is_empty())
         {
@@ -202,6 +211,7 @@ impl Base {
             let mut traced = Traced { code: version.id, former, is_written, fresh_words: Vec::new() };
             let is_kept = base.kept(&traced);
             if !is_kept {
+                *base.touched.entry(version.path.clone()).or_default() += usize::from(version.around.is_none());
                 traced.fresh_words = surplus.fresh_words(&version.code, former.map(|former| &base.old[former].code));
             }
             base.origins.entry(version.path.clone()).or_default().insert(version.tokens.start, traced);

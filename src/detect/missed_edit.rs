@@ -20,8 +20,11 @@ use crate::model::{Picture, Placement};
 /// No more copies of one method are read.
 const MOST_COPIES: usize = 16;
 
-/// A copy that differs anywhere is close only at odds this many times a clone's: from 0.99 by default.
+/// A copy that differs anywhere, or stands in the same file, is close only at odds this many times a clone's: from 0.99 by default.
 const CLOSE_ODDS: f32 = 10.0;
+
+/// A change to more of a file's methods reworks that class, and its edits are seldom meant for others.
+const MOST_METHODS_TOUCHED: usize = 3;
 
 /// An edited method whose former self has copies that the change left alone.
 struct Suspect {
@@ -56,6 +59,7 @@ fn suspect(old: &Version, new: &Version, history: &History, detector: &Detector)
     let Detector { index, model, scope, checks_file, .. } = *detector;
     if !(scope.checks(new.path.as_bstr()) && checks_file(new.path.as_bstr()))
         || old.tokens.len() < scope.methods.min_tokens
+        || history.methods_touched(&new.path) > MOST_METHODS_TOUCHED
     {
         return Ok(None);
     }
@@ -101,7 +105,8 @@ fn finding(suspect: &Suspect, sources: &Sources, history: &History, detector: &D
     for (site, score, picture) in &suspect.copies {
         let copy = Side::new(sources.text(site)?);
         let pairing = Pairing::new(&edit.before, &copy);
-        if !(pairing.holds_all() || *score >= detector.model.threshold_at(CLOSE_ODDS)) {
+        let is_twin = pairing.holds_all() && site.path != edited.path;
+        if !(is_twin || *score >= detector.model.threshold_at(CLOSE_ODDS)) {
             continue;
         }
         let (hunks, places): (Vec<_>, Vec<_>) = edit.missing_from(&copy, &pairing).into_iter().unzip();

@@ -14,9 +14,8 @@ use crate::syntax::{Kind, Role, Word};
 
 /// No more of a group's members are read.
 const MOST_MEMBERS: usize = 8;
-/// How often the name was replaced. Calls and constants stay for good reasons more often than variables do.
-const LEAST_FOR_A_VARIABLE: usize = 2;
-const LEAST_FOR_OTHERS: usize = 3;
+/// A name that was replaced less often may well stand for two things.
+const LEAST_RENAMED: usize = 3;
 /// A longer line is not offered as a fix.
 const LONGEST_LINE: usize = 1000;
 
@@ -111,12 +110,12 @@ fn leftover(comparison: &Comparison) -> Option<([usize; 2], String, usize)> {
         let others: Vec<&Use> =
             by_name[left.names[0]].iter().copied().filter(|other| other.tokens != left.tokens).collect();
         let expected = others.first()?.names[1];
-        let least = if left.word.role() == Role::Variable { LEAST_FOR_A_VARIABLE } else { LEAST_FOR_OTHERS };
         // `rect.width` and `this.width` are other things than `width`.
         let setting = |name: &Use| (name.word.role(), qualifier(original, name.tokens[0]));
-        let is_missed = others.len() >= least
+        let is_missed = others.len() >= LEAST_RENAMED
             && others.iter().all(|other| other.names[1] == expected)
             && others.iter().any(|other| setting(other) == setting(left))
+            && others.iter().all(|other| Word::at(copy.file, other.tokens[1]).map(Word::role) == Some(other.word.role()))
             && !in_original.contains_key(expected)
             // Or the statement was repeated, once under each name.
             && in_copy.get(expected) < in_original.get(left.names[0]);

@@ -1,7 +1,8 @@
 //! Whether an edit changes what code does, or says the same in other words, going by the words
 //! that came and went. On real history most one-sided edits are of the second sort.
 
-use rustc_hash::FxHashMap;
+use heck::ToSnakeCase;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::syntax::{Kind, Role, Word};
 
@@ -58,24 +59,44 @@ impl Part {
 }
 
 /// The words of an edit, less those that are on both its sides.
-pub(super) struct Turnover {
+pub(super) struct Turnover<'a> {
     gone: Vec<Part>,
     come: Vec<Part>,
+    /// Of both, as they are written.
+    spellings: Vec<&'a str>,
     /// Whether it only takes out whole statements.
     is_deletion: bool,
 }
 
-impl Turnover {
-    /// Each word comes with what tells it from others.
-    pub fn new<K: std::hash::Hash + Eq + Copy>(removed: Vec<(K, Part)>, added: Vec<(K, Part)>) -> Self {
-        let surplus = |own: &[(K, Part)], others: &[(K, Part)]| {
+/// A word's part, and how it is written.
+type Written<'a> = (Part, &'a str);
+
+impl<'a> Turnover<'a> {
+    /// Each word comes after what tells it from others.
+    pub fn new<K: std::hash::Hash + Eq + Copy>(removed: Vec<(K, Written<'a>)>, added: Vec<(K, Written<'a>)>) -> Self {
+        let surplus = |own: &[(K, Written<'a>)], others: &[(K, Written)]| -> (Vec<Part>, Vec<&'a str>) {
             let mut left: FxHashMap<K, usize> = FxHashMap::default();
             others.iter().for_each(|&(word, _)| *left.entry(word).or_default() += 1);
             let mut is_matched =
                 |word: &K| left.get_mut(word).and_then(|left| left.checked_sub(1).map(|rest| *left = rest)).is_some();
-            own.iter().filter(|(word, _)| !is_matched(word)).map(|&(_, part)| part).collect()
+            own.iter().filter(|(word, _)| !is_matched(word)).map(|&(_, written)| written).unzip()
         };
-        Self { gone: surplus(&removed, &added), come: surplus(&added, &removed), is_deletion: added.is_empty() }
+        let ((gone, old), (come, new)) = (surplus(&removed, &added), surplus(&added, &removed));
+        Self { gone, come, spellings: [old, new].concat(), is_deletion: added.is_empty() }
+    }
+
+    /// Whether it exchanges a word that is in the name of only one of two methods, as when `post`
+    /// stops calling the `get` that it was pasted from.
+    pub fn tells_apart(&self, names: [String; 2]) -> bool {
+        let words = |text: &str| text.to_snake_case().split('_').map(str::to_owned).collect::<FxHashSet<_>>();
+        let [own, other] = names.map(|name| words(&name));
+        let is_exchange = !self.gone.is_empty() && !self.come.is_empty();
+        is_exchange
+            && self
+                .spellings
+                .iter()
+                .flat_map(|text| words(text))
+                .any(|word| own.contains(&word) != other.contains(&word))
     }
 
     pub fn changes_behaviour(&self) -> bool {
