@@ -63,11 +63,12 @@ pub struct Rules {
     pub partial_clone: bool,
     pub missed_edit: bool,
     pub missed_rename: bool,
+    pub copied_file: bool,
 }
 
 impl Default for Rules {
     fn default() -> Self {
-        Self { clone: true, partial_clone: true, missed_edit: true, missed_rename: true }
+        Self { clone: true, partial_clone: true, missed_edit: true, missed_rename: true, copied_file: true }
     }
 }
 

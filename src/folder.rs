@@ -16,6 +16,12 @@ pub struct Folder {
 impl Folder {
     /// The source files at or below each of `paths`, which are relative to the root.
     pub fn snapshot(&self, paths: &[BString]) -> Result<Snapshot> {
+        let added = |path| FileChange { path, old: None, new: Some(Content::OnDisk) };
+        Ok(Snapshot { tree: None, uncommitted: self.list(paths, is_source)?.into_iter().map(added).collect() })
+    }
+
+    /// Sorted.
+    pub fn list(&self, paths: &[BString], is_wanted: impl Fn(&BStr) -> bool) -> Result<Vec<BString>> {
         let mut found = Vec::new();
         for path in paths {
             let walk = ignore::WalkBuilder::new(self.root.join(path.to_path()?))
@@ -25,15 +31,14 @@ impl Folder {
             for entry in walk {
                 let entry = entry.context("cannot list the files")?;
                 let path = slashed(entry.path().strip_prefix(&self.root)?);
-                if is_source(path.as_bstr()) && entry.file_type().is_some_and(|kind| !kind.is_dir()) {
+                if is_wanted(path.as_bstr()) && entry.file_type().is_some_and(|kind| !kind.is_dir()) {
                     found.push(path);
                 }
             }
         }
         found.sort();
         found.dedup();
-        let uncommitted = found.into_iter().map(|path| FileChange { path, old: None, new: Some(Content::OnDisk) });
-        Ok(Snapshot { tree: None, uncommitted: uncommitted.collect() })
+        Ok(found)
     }
 }
 

@@ -3,6 +3,7 @@
 pub mod cli;
 pub mod config;
 pub mod detect;
+pub mod excerpt;
 pub mod folder;
 pub mod git;
 pub mod github;
@@ -12,6 +13,7 @@ pub mod listing;
 pub mod model;
 pub mod progress;
 pub mod report;
+pub mod reuse;
 pub mod scan;
 pub mod scope;
 pub mod snapshot;

@@ -8,6 +8,12 @@ pub trait Progress: Sync {
     fn note(&self, message: &str);
 }
 
+pub struct Silent;
+
+impl Progress for Silent {
+    fn note(&self, _: &str) {}
+}
+
 /// For the parts of a job that shows its own progress: passes on their notes alone.
 pub struct NotesOnly<'a>(pub &'a dyn Progress);
 

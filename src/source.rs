@@ -13,9 +13,9 @@ const STRAY_NULS: usize = 4;
 pub enum Skip {
     #[error("larger than 16 MiB")]
     TooLarge,
-    #[error("binary, not Java source")]
+    #[error("binary, not source code")]
     Binary,
-    #[error("a Git LFS pointer, not Java source")]
+    #[error("a Git LFS pointer, not source code")]
     LfsPointer,
     #[error("a symbolic link, which is not followed")]
     SymbolicLink,
@@ -26,6 +26,10 @@ pub enum Skip {
 pub type Source = Result<JavaFile, Skip>;
 
 pub fn parse(bytes: &[u8]) -> Source {
+    text(bytes).map(JavaFile::parse)
+}
+
+pub fn text(bytes: &[u8]) -> Result<String, Skip> {
     if bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(Skip::TooLarge);
     }
@@ -37,7 +41,7 @@ pub fn parse(bytes: &[u8]) -> Source {
     if text.starts_with("version https://git-lfs.") {
         return Err(Skip::LfsPointer);
     }
-    Ok(JavaFile::parse(text))
+    Ok(text)
 }
 
 /// UTF-8, or what a byte-order mark says. Bytes of a legacy encoding become U+FFFD.

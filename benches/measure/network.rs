@@ -10,19 +10,13 @@ use clonebot::detect::candidates;
 use clonebot::folder::Folder;
 use clonebot::index::{Index, Reader};
 use clonebot::model::Model;
-use clonebot::progress::Progress;
+use clonebot::progress::Silent;
 use clonebot::scope::Scope;
 
 #[derive(Args)]
 pub struct Arguments {
     /// Java source to retrieve the pairs from
     source: PathBuf,
-}
-
-struct Silent;
-
-impl Progress for Silent {
-    fn note(&self, _: &str) {}
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {

@@ -1,14 +1,15 @@
 //! `clonebot eval`
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 use serde_json::json;
 
 use super::learning::{DataOptions, PlotOption};
 use super::options::{Format, ModelOption};
 use super::{Status, Terminal};
-use crate::report::{json, plot, training};
-use crate::train::evaluate;
+use crate::report::{json, plot, reuse, training};
+use crate::reuse::Judge;
+use crate::train::{self, evaluate};
 use crate::workspace::Workspace;
 
 #[derive(Args)]
@@ -28,6 +29,16 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
     let Arguments { data, format, seed, plots, model } = arguments;
+    if let Some(sets) = data.sets_of_files()? {
+        ensure!(!plots.is_given(), "there are no plots for whole files");
+        let judge = model.model.map_or_else(Judge::embedded, |path| Judge::load(&path))?;
+        let measured = train::reuse::evaluate(&sets, &judge, terminal)?;
+        terminal.print(&match format {
+            Format::Text => reuse::measurements(&measured),
+            Format::Json => json::document(reuse::measurements_json(&measured))?,
+        })?;
+        return Ok(Status::Clean);
+    }
     let model = model.load(&Workspace::locate(&[])?)?;
     plots.prepare()?;
     let sets = evaluate(&model, data.data(), seed, terminal)?;

@@ -7,7 +7,7 @@ use clap::Args;
 use clap::builder::RangedU64ValueParser;
 
 use crate::report::plot::Plot;
-use crate::train::{Data, Pace};
+use crate::train::{Data, DataSet, Pace, reuse};
 
 #[derive(Args)]
 pub struct DataOptions {
@@ -20,6 +20,16 @@ pub struct DataOptions {
 }
 
 impl DataOptions {
+    /// None unless the folders hold labelled files, and not methods.
+    pub fn sets_of_files(&self) -> Result<Option<Vec<DataSet>>> {
+        let sets = reuse::read_sets(&self.folders)?;
+        ensure!(
+            sets.is_none() || self.labels.is_none(),
+            "`--labels` names methods, and these folders hold whole files"
+        );
+        Ok(sets)
+    }
+
     pub fn data(&self) -> Data<'_> {
         Data { folders: &self.folders, labels: self.labels.as_deref() }
     }
@@ -58,6 +68,10 @@ pub struct PlotOption {
 }
 
 impl PlotOption {
+    pub fn is_given(&self) -> bool {
+        self.plots.is_some()
+    }
+
     /// For a bad path to fail before the work is done.
     pub fn prepare(&self) -> Result<()> {
         let Some(folder) = &self.plots else { return Ok(()) };

@@ -10,6 +10,7 @@ mod learning;
 mod methods;
 mod options;
 mod replay;
+mod reuse;
 mod scan;
 mod terminal;
 mod train;
@@ -44,6 +45,8 @@ enum Command {
     Methods(methods::Arguments),
     /// Show two methods side by side, with their score and the image that the network saw
     Compare(compare::Arguments),
+    /// Find the files in a folder that re-use one another, in Java or C
+    Reuse(reuse::Arguments),
     /// Train a model on Java source, on labelled pairs, or on both
     Train(train::Arguments),
     /// Measure a model on Java source or on labelled pairs
@@ -74,6 +77,7 @@ pub fn run() -> ExitCode {
         Command::Replay(arguments) => replay::run(arguments, &terminal),
         Command::Methods(arguments) => methods::run(arguments, &terminal),
         Command::Compare(arguments) => compare::run(arguments, &terminal),
+        Command::Reuse(arguments) => reuse::run(arguments, &terminal),
         Command::Train(arguments) => train::run(arguments, &terminal),
         Command::Eval(arguments) => eval::run(arguments, &terminal),
         Command::Experiment(arguments) => experiment::run(arguments, &terminal),

@@ -25,7 +25,7 @@ pub struct IndexOption {
 pub struct ModelOption {
     /// Judge with a model from `clonebot train`, not the built-in one
     #[arg(long, value_name = "FILE")]
-    model: Option<PathBuf>,
+    pub model: Option<PathBuf>,
     #[command(flatten)]
     device: DeviceOption,
 }

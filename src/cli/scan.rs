@@ -71,7 +71,7 @@ pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
         Format::Github => annotations::annotations(&outcome.findings),
         Format::Sarif => json::text(&sarif::report(&outcome))?,
         Format::Gitlab => json::text(&gitlab::report(&outcome.findings))?,
-        Format::Html => html::page(&outcome, &workspace.name())?,
+        Format::Html => html::of_scan(&outcome, &workspace.name())?,
     })?;
     terminal.close(&outcome);
     Ok(Status::of(!outcome.findings.is_empty() && !arguments.exit_zero))

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use super::learning::{DataOptions, PaceOptions, PlotOption};
@@ -11,7 +11,7 @@ use super::options::DeviceOption;
 use super::{Status, Terminal};
 use crate::model::Model;
 use crate::report::{plot, printable, training};
-use crate::train::{Architecture, Start, Trainer};
+use crate::train::{Architecture, Start, Trainer, reuse};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -47,16 +47,30 @@ pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
     let processor = device.processor()?;
     let cannot_write = || format!("cannot write {}", output.display());
     // Made first, so that a bad path fails at once; renamed last, so that a failure loses no model.
-    anyhow::ensure!(!output.is_dir(), "{}: it is a folder", cannot_write());
+    ensure!(!output.is_dir(), "{}: it is a folder", cannot_write());
     let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let mut file =
         tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path)).with_context(cannot_write)?;
-    plots.prepare()?;
+    let save = |model: Vec<u8>| -> Result<()> {
+        file.write_all(&model).with_context(cannot_write)?;
+        file.persist(&output).with_context(cannot_write)?;
+        terminal.say(&format!("Wrote {}.", printable(output.display())));
+        Ok(())
+    };
 
+    if let Some(sets) = data.sets_of_files()? {
+        let is_plain = matches!(start, Start::Scratch(Architecture::Relation)) && !plots.is_given();
+        ensure!(
+            is_plain,
+            "whole files train no network, so `--arch`, `--fine-tune`, `--from` and `--plots` do not apply"
+        );
+        save(reuse::fit(&sets, terminal)?.to_bytes()?)?;
+        return Ok(Status::Clean);
+    }
+    plots.prepare()?;
     let trained =
         Trainer { data: data.data(), pace: pace.pace(), processor: &processor, progress: terminal }.train(start)?;
-    file.write_all(&trained.model.to_bytes()?).with_context(cannot_write)?;
-    file.persist(&output).with_context(cannot_write)?;
+    save(trained.model.to_bytes()?)?;
     terminal.print(&training::trained(&trained))?;
     plots.write(|| {
         Ok(vec![
@@ -64,6 +78,5 @@ pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
             plot::precision_recall([("held out", &trained.validation.curve)])?,
         ])
     })?;
-    terminal.say(&format!("Wrote {}.", printable(output.display())));
     Ok(Status::Clean)
 }

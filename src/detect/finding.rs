@@ -1,6 +1,6 @@
 //! What is reported. Every output format is a function of these types alone.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 
 use bstr::BString;
 use rustc_hash::FxHashMap;
@@ -8,6 +8,7 @@ use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Rename;
+use crate::excerpt::Excerpt;
 use crate::index::Site;
 use crate::model::Picture;
 
@@ -16,16 +17,18 @@ pub enum Rule {
     Clone,
     MissedEdit,
     MissedRename,
+    CopiedFile,
 }
 
 impl Rule {
-    pub const ALL: [Self; 3] = [Self::Clone, Self::MissedEdit, Self::MissedRename];
+    pub const ALL: [Self; 4] = [Self::Clone, Self::CopiedFile, Self::MissedEdit, Self::MissedRename];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Clone => "clone",
             Self::MissedEdit => "missed-edit",
             Self::MissedRename => "missed-rename",
+            Self::CopiedFile => "copied-file",
         }
     }
 
@@ -77,6 +80,11 @@ pub enum Detail {
         before: String,
     },
     MissedRename(Leftover),
+    /// With how many methods are clones, and the entries that accept them.
+    CopiedFile {
+        methods: usize,
+        acceptance: String,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -98,35 +106,6 @@ pub struct Match {
     pub copied_to: Option<RangeInclusive<u32>>,
 }
 
-/// The source of a method or a block, from its indentation on. Spans are bytes of `text`.
-#[derive(Clone, Debug)]
-pub struct Excerpt {
-    pub text: String,
-    pub first_line: u32,
-    /// What to point at.
-    pub focus: Range<usize>,
-    /// The statements that the other side lacks or has otherwise.
-    pub differences: Vec<(Range<usize>, Difference)>,
-    /// The names and literals that the other side spells otherwise.
-    pub renamed: Vec<Range<usize>>,
-    /// Lines, each of which stands across from the one at the same position on the other side.
-    pub anchors: Vec<u32>,
-}
-
-impl Excerpt {
-    /// With lines that end at LF alone. Each CR becomes one other byte, so spans stay right.
-    pub fn text_with_line_feeds(&self) -> String {
-        self.text.replace("\r\n", " \n").replace('\r', "\n")
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Difference {
-    /// The other side has nothing in its place.
-    OnlyHere,
-    Changed,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Advice {
     /// The two do the same, and the original can be called from the copy.
@@ -146,6 +125,7 @@ impl Finding {
             Detail::Clone(_) => Rule::Clone,
             Detail::MissedEdit { .. } => Rule::MissedEdit,
             Detail::MissedRename(_) => Rule::MissedRename,
+            Detail::CopiedFile { .. } => Rule::CopiedFile,
         }
     }
 

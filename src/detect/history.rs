@@ -43,6 +43,7 @@ struct Base {
     /// The names of the fields that came or went, and of the methods that are new or have another signature.
     reworked: FxHashSet<Word>,
     touched: FxHashMap<BString, usize>,
+    added_files: FxHashSet<BString>,
 }
 
 struct Traced {
@@ -105,6 +106,10 @@ impl History {
                 .all(|base| base.traced(&new.path, new.tokens.start).is_some_and(|origin| !base.kept(origin)))
         };
         first.edited.iter().filter(|(_, new)| is_own(new)).map(|(old, new)| (&first.old[*old], new)).collect()
+    }
+
+    pub(super) fn adds_file(&self, path: &BString) -> bool {
+        self.bases.iter().all(|base| base.added_files.contains(path))
     }
 
     /// How many of a file's methods the change added or edited, nested ones aside.
@@ -197,7 +202,9 @@ impl Base {
         let (old, new): (Vec<_>, Vec<_>) = sides.collect::<Result<Vec<_>>>()?.into_iter().unzip();
         let [old, new] = [old, new].map(|files: Vec<Vec<Version>>| files.into_iter().flatten().collect::<Vec<_>>());
 
-        Ok(Self::new(old, new))
+        let added_files =
+            changes.iter().filter(|change| change.old.is_none()).map(|change| change.path.clone()).collect();
+        Ok(Self { added_files, ..Self::new(old, new) })
     }
 
     fn new(old: Vec<Version>, new: Vec<Version>) -> Self {

@@ -4,6 +4,7 @@ mod advice;
 mod block_groups;
 mod blocks;
 mod comparison;
+mod copied_file;
 mod edit;
 mod essence;
 mod explain;
@@ -30,7 +31,7 @@ use bstr::{BStr, ByteSlice};
 use rayon::prelude::*;
 
 pub use comparison::Rename;
-pub use finding::{Advice, CloneKind, Detail, Difference, Excerpt, Finding, Leftover, Match, Rule, keys};
+pub use finding::{Advice, CloneKind, Detail, Finding, Leftover, Match, Rule, keys};
 pub use history::History;
 pub use inspect::{Inspection, Judged, Spot};
 pub use retrieval::{candidates, sketch};
@@ -38,6 +39,7 @@ pub use sources::openings;
 pub use wording::Style;
 
 use crate::config::Config;
+use crate::excerpt::{Difference, Excerpt};
 use crate::index::{CodeId, Damaged, Index, Site};
 use crate::model::Model;
 use crate::progress::Progress;
@@ -63,14 +65,16 @@ impl Detector<'_> {
     pub fn in_change(&self, history: &History) -> Result<Vec<Finding>> {
         let rules = self.config.rules;
         let mut findings = Vec::new();
-        if rules.clone || rules.missed_rename {
+        if rules.clone || rules.missed_rename || rules.copied_file {
             let groups = self.groups(history.written_code(self.config.min_block_tokens), history, |_| true)?;
             if rules.missed_rename {
                 findings.extend(missed_rename::find(&groups, self.files)?);
             }
-            if rules.clone {
-                findings.extend(explain::explain(&groups, history, self.files)?);
+            let mut clones = explain::explain(&groups, history, self.files)?;
+            if rules.copied_file {
+                findings.extend(copied_file::gather(&mut clones, history, self.files)?);
             }
+            findings.extend(clones.into_iter().filter(|_| rules.clone));
         }
         if rules.missed_edit {
             findings.extend(missed_edit::find(history, self)?);

@@ -66,7 +66,7 @@ pub fn openings(sites: &[&Site], files: &dyn Files) -> Result<Vec<Opening>> {
     })
 }
 
-fn parse(site: &Site, files: &dyn Files) -> Result<JavaFile> {
+pub(super) fn parse(site: &Site, files: &dyn Files) -> Result<JavaFile> {
     files.parse(site.path.as_bstr(), site.content)?.map_err(|_| stale(site))
 }
 

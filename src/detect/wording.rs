@@ -80,6 +80,11 @@ impl Finding {
                     "{copy} still has {name} here, and {expected} in the {renamed} other places where {original} has it"
                 )
             }
+            (Detail::CopiedFile { methods, .. }, _) => {
+                format!(
+                    "the new file {copy} is {article} {kind} copy of {original}, and has {methods} of its methods{others}"
+                )
+            }
             (_, CloneKind::Partial) if is_repeat => format!("{copy} has one block twice{others}"),
             (_, CloneKind::Partial) if first.is_peer => format!("{copy} and {original} have a block in common{others}"),
             (_, CloneKind::Partial) => format!("{copy} has a block copied from {original}{others}"),
@@ -104,6 +109,7 @@ impl Finding {
                 "move the block into a method, and call that from both places".to_owned()
             }
             Detail::Clone(Advice::CallForBlock) => format!("the block is all of {original}, so call that if it fits"),
+            Detail::CopiedFile { .. } => format!("use or extend {original}, or move what they share into one class"),
             Detail::MissedEdit { .. } => format!("make the same edit in {original}, or let both call one method"),
             Detail::MissedRename(Leftover { expected, .. }) => format!("change it to {}", style.code(expected)),
         }
@@ -116,8 +122,18 @@ impl Finding {
         // An entry accepts all pairs of its names, and a name with itself if it stands twice.
         let others = others.chunk_by(|a, b| a == b).flat_map(|namesakes| namesakes.iter().take(2).cloned());
         let names: Vec<String> = std::iter::once(self.location.qualified_name()).chain(others).collect();
-        let is_accepted = !matches!(self.detail, Detail::MissedEdit { .. });
-        is_accepted.then(|| format!("[[accepted]]\nmethods = {}", toml::Value::from(names)))
+        match &self.detail {
+            Detail::MissedEdit { .. } => None,
+            Detail::CopiedFile { acceptance, .. } => Some(acceptance.clone()),
+            _ => Some(format!("[[accepted]]\nmethods = {}", toml::Value::from(names))),
+        }
+    }
+
+    pub fn how_to_ignore(&self) -> &'static str {
+        match self.detail {
+            Detail::CopiedFile { .. } => "put `// clonebot:ignore` on the class",
+            _ => "put `// clonebot:ignore` on the method",
+        }
     }
 
     /// None, too, where it would be too long to read.

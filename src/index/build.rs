@@ -8,6 +8,7 @@ use zerocopy::little_endian::U32;
 
 use super::entry::Entry;
 use super::layout::*;
+use super::postings::Postings;
 use super::segment::Segment;
 use super::{CodeId, Damaged};
 use crate::syntax::{Code, Feature};
@@ -95,34 +96,10 @@ impl Tables {
                 features: row(features),
             });
         }
-        self.add_postings(&features);
-        Ok(())
-    }
-
-    /// A counting sort into buckets, then a sort of each small bucket.
-    fn add_postings(&mut self, features: &[Vec<Feature>]) {
-        let layout = PostingLayout::new(features.len());
-        let mut next = vec![0; layout.buckets() + 1];
-        for &feature in features.iter().flatten() {
-            next[layout.bucket(feature) + 1] += 1;
-        }
-        for bucket in 0..layout.buckets() {
-            next[bucket + 1] += next[bucket];
-        }
-        let starts = next.clone();
-        let mut postings = vec![0; starts[layout.buckets()]];
-        for (row, features) in features.iter().enumerate() {
-            for &feature in features {
-                let slot = &mut next[layout.bucket(feature)];
-                postings[*slot] = layout.posting(feature, row);
-                *slot += 1;
-            }
-        }
-        for bounds in starts.windows(2) {
-            postings[bounds[0]..bounds[1]].sort_unstable();
-        }
+        let Postings { starts, postings, .. } = Postings::new(&features, Feature::bits);
         self.buckets = starts.into_iter().map(|start| U32::new(start as u32)).collect();
         self.postings = postings.into_iter().map(U32::new).collect();
+        Ok(())
     }
 
     fn into_bytes(self) -> Result<Vec<u8>> {

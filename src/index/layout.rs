@@ -7,7 +7,6 @@ use zerocopy::little_endian::{U32, U64};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
 
 use crate::snapshot::{Content, ObjectId};
-use crate::syntax::Feature;
 
 /// Raise it with any change to what is stored, the lexer's and the method rules' output included.
 pub const FORMAT: u32 = 2;
@@ -45,7 +44,7 @@ pub const CODES: Table<CodeRecord> = table(3);
 pub const PLACES: Table<PlaceRecord> = table(4);
 /// Where each bucket of `POSTINGS` starts, and where the last one ends.
 pub const BUCKETS: Table<U32> = table(5);
-/// See [`PostingLayout`].
+/// See `postings.rs`.
 pub const POSTINGS: Table<U32> = table(6);
 pub const TEXT: Table<u8> = table(7);
 pub const WORDS: Table<u8> = table(8);
@@ -157,34 +156,5 @@ impl From<ContentRecord> for Content {
             1 => Self::SymbolicLink,
             _ => Self::OnDisk,
         }
-    }
-}
-
-/// Packs a 32-bit feature and a row of `CODES` into one sorted `u32`. As many of the feature's high
-/// bits as a row needs choose the bucket, and the row takes the room that this frees.
-#[derive(Clone, Copy)]
-pub struct PostingLayout {
-    row_bits: u32,
-}
-
-impl PostingLayout {
-    pub fn new(codes: usize) -> Self {
-        Self { row_bits: codes.next_power_of_two().ilog2().clamp(1, 31) }
-    }
-
-    pub fn buckets(self) -> usize {
-        1 << self.row_bits
-    }
-
-    pub fn bucket(self, feature: Feature) -> usize {
-        (feature.bits() >> (32 - self.row_bits)) as usize
-    }
-
-    pub fn posting(self, feature: Feature, row: usize) -> u32 {
-        feature.bits() << self.row_bits | row as u32
-    }
-
-    pub fn row(self, posting: u32) -> usize {
-        posting as usize & (self.buckets() - 1)
     }
 }

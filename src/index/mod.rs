@@ -7,6 +7,7 @@ mod build;
 mod entry;
 mod layout;
 mod merge;
+mod postings;
 mod search;
 mod segment;
 mod store;
@@ -20,6 +21,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 pub use entry::Site;
 pub use layout::FORMAT;
+pub use postings::Postings;
 pub use search::{Candidate, Lookup};
 pub use store::{Store, Trust};
 pub use update::Reader;

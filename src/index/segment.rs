@@ -11,6 +11,7 @@ use zerocopy::FromBytes;
 
 use super::entry::{Entry, Site};
 use super::layout::*;
+use super::postings::PostingLayout;
 use super::{CodeId, Damaged};
 use crate::snapshot::Content;
 use crate::syntax::{Access, Feature};
@@ -160,13 +161,13 @@ impl Segment {
     /// The rows of the code that has `feature`, in the order of their ids.
     pub fn postings(&self, feature: Feature) -> Result<impl Iterator<Item = usize>, Damaged> {
         let layout = PostingLayout::new(self.len(CODES));
-        let bucket = layout.bucket(feature);
+        let bucket = layout.bucket(feature.bits());
         let bounds = self.rows(BUCKETS, bucket..bucket + 2)?;
         let postings = self.rows(POSTINGS, bounds[0].get() as usize..bounds[1].get() as usize)?;
-        let first = layout.posting(feature, 0);
+        let first = layout.posting(feature.bits(), 0);
         let start = postings.partition_point(|posting| posting.get() < first);
         let rows = postings[start..].iter().map(move |posting| (posting.get(), layout.row(posting.get())));
-        Ok(rows.map_while(move |(posting, row)| (posting == layout.posting(feature, row)).then_some(row)))
+        Ok(rows.map_while(move |(posting, row)| (posting == layout.posting(feature.bits(), row)).then_some(row)))
     }
 
     fn len<T>(&self, table: Table<T>) -> usize {

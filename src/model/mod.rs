@@ -2,6 +2,7 @@
 
 mod alignment;
 mod convolution;
+pub mod envelope;
 mod file;
 mod image;
 mod lenet;

@@ -216,13 +216,13 @@ struct Verdict {
 }
 
 #[derive(Serialize)]
-struct Skipped {
+pub(super) struct Skipped {
     path: String,
     reason: String,
 }
 
 impl Skipped {
-    fn all(skipped: &[(BString, Skip)]) -> Vec<Self> {
+    pub fn all(skipped: &[(BString, Skip)]) -> Vec<Self> {
         skipped.iter().map(|(path, skip)| Self { path: path.to_string(), reason: skip.to_string() }).collect()
     }
 }

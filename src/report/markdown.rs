@@ -14,7 +14,6 @@ const SHOWN_RENAMES: usize = 8;
 const SHOWN_MATCHES: usize = 5;
 /// A longer list is grouped by folder.
 const UNGROUPED_FINDINGS: usize = 10;
-const HOW_TO_IGNORE: &str = "put `// clonebot:ignore` on the method";
 
 /// Makes permalinks. Without them a text is the same from one commit to the next.
 pub struct Links(Option<String>);
@@ -70,7 +69,8 @@ pub fn comment(finding: &Finding, links: &Links, is_on_its_line: bool) -> String
         .short_acceptance()
         .map(|entry| format!(", or add this to `clonebot.toml`:\n\n{}", fenced("toml", &entry)));
     parts.push(format!(
-        "<details><summary>On purpose? Resolve this thread to dismiss it</summary>\n\nTo accept it for good, {HOW_TO_IGNORE}{}\n\n</details>",
+        "<details><summary>On purpose? Resolve this thread to dismiss it</summary>\n\nTo accept it for good, {}{}\n\n</details>",
+        finding.how_to_ignore(),
         entry.unwrap_or_else(|| ".".into())
     ));
     parts.join("\n\n")
@@ -84,7 +84,7 @@ pub fn summary_comment(findings: &[&Finding], total: usize, links: &Links, most_
         false => ("duplicated code", "Call the original, or extract what they share"),
     };
     let heading = format!("**clonebot** found {found} in {}.", counted(findings.len(), noun));
-    let footer = format!("{remedy}. If a copy is on purpose, {HOW_TO_IGNORE}.");
+    let footer = format!("{remedy}. If a copy is on purpose, put `// clonebot:ignore` on the method.");
     format!(
         "{heading}\n\n{}\n{footer}",
         list(findings, links, most_bytes.saturating_sub(heading.len() + footer.len() + 3))

@@ -9,6 +9,7 @@ pub mod json;
 pub mod markdown;
 pub mod paper;
 pub mod plot;
+pub mod reuse;
 pub mod sarif;
 mod side_by_side;
 pub mod summary;

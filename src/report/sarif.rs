@@ -43,6 +43,11 @@ fn description(rule: Rule) -> Value {
             "This method or block is an exact, renamed or edited copy of another, so a fix to one can miss the other.",
             "Call the original, or extract what the two share",
         ),
+        Rule::CopiedFile => (
+            "Copied file",
+            "This new file is a copy of another, with three or more of its methods.",
+            "Use or extend the original, or move what they share into one class",
+        ),
         Rule::MissedEdit => (
             "Edit missing from a copy",
             "This code was changed, and a copy of the method still has the old code.",
@@ -58,7 +63,7 @@ fn description(rule: Rule) -> Value {
         "id": rule.name(),
         "shortDescription": {"text": short},
         "fullDescription": {"text": full},
-        "help": {"text": format!("{remedy}. If it is on purpose, put `// clonebot:ignore` on the method.")},
+        "help": {"text": format!("{remedy}. If it is on purpose, put `// clonebot:ignore` on it.")},
     })
 }
 

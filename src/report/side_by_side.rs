@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::visible;
-use crate::detect::{Difference, Excerpt};
+use crate::excerpt::{Difference, Excerpt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Mark {

@@ -17,6 +17,7 @@ pub fn closing_line(outcome: &Outcome) -> String {
     let counts = Rule::ALL.into_iter().filter_map(|rule| {
         let noun = match rule {
             Rule::Clone => clone,
+            Rule::CopiedFile => "copied file",
             Rule::MissedEdit => "missed edit",
             Rule::MissedRename => "missed rename",
         };

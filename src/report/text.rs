@@ -8,7 +8,8 @@ use rayon::prelude::*;
 
 use super::diff::unified;
 use super::{counted, defuse, listed, printable, shortened};
-use crate::detect::{Detail, Difference, Excerpt, Finding, Rename};
+use crate::detect::{Detail, Finding, Rename};
+use crate::excerpt::{Difference, Excerpt};
 use crate::git::Commit;
 use crate::index::Site;
 use crate::listing::{Listed, Listing};
@@ -46,7 +47,7 @@ fn render(finding: &Finding) -> String {
         Detail::MissedRename(leftover) => {
             (printable(format!("`{}`?", leftover.expected)), format!("the original, {score}"))
         }
-        Detail::Clone(_) => {
+        Detail::Clone(_) | Detail::CopiedFile { .. } => {
             let (this, other) = if first.is_peer { ("one copy", "another") } else { ("the copy", "the original") };
             (format!("{this}, {}", lines(&finding.location)), format!("{other}, {}, {score}", lines(&first.site)))
         }
@@ -127,8 +128,8 @@ fn notes(finding: &Finding) -> Vec<String> {
 }
 
 fn dismissal(finding: &Finding) -> String {
-    let comment = "if it is on purpose, put `// clonebot:ignore` on the method";
-    let Some(entry) = finding.short_acceptance() else { return comment.to_owned() };
+    let comment = format!("if it is on purpose, {}", finding.how_to_ignore());
+    let Some(entry) = finding.short_acceptance() else { return comment };
     let entry: Vec<String> = entry.lines().map(printable).collect();
     format!("{comment}, or this in clonebot.toml:\n{}", entry.join("\n"))
 }

@@ -3,7 +3,7 @@
 //! Which n-grams are kept depends on their content alone, so a block has the same features in
 //! whatever method it stands.
 
-use super::{Code, Role, Word, gram, gram_of};
+use super::{Code, Role, Word, gram, gram_of, grams_of};
 
 const SHAPE_GRAM: usize = 9;
 /// One shape n-gram in this many is kept.
@@ -46,7 +46,7 @@ impl Feature {
             whole(Level::Phrase, Word::api),
             whole(Level::Phrase, Word::meaning),
         ];
-        let grams = shapes.windows(SHAPE_GRAM).map(|window| gram_of(window.iter().copied()));
+        let grams = grams_of(&shapes, SHAPE_GRAM);
         features
             .extend(grams.filter(|hash| (hash >> 40) % SHAPE_SAMPLING == 0).map(|hash| Self::new(Level::Shape, hash)));
 

@@ -209,6 +209,11 @@ impl JavaFile {
         types
     }
 
+    /// A hash of the first class's qualified name.
+    pub fn identity(&self) -> u64 {
+        self.hash_names(self.owners().first().map(|owner| owner.name), self.package_hash())
+    }
+
     fn package_hash(&self) -> u64 {
         let kinds = self.tokens.iter().map(|token| token.kind);
         let first_clause = kinds.take_while(|&kind| !matches!(kind, Kind::Semicolon | Kind::OpenBrace));

@@ -239,6 +239,14 @@ impl Kind {
         (Self::IntegerLiteral.id()..=Self::StringLiteral.id()).contains(&self.id())
     }
 
+    /// A keyword, `true`, `false` or `null`.
+    pub fn is_reserved(word: &str) -> bool {
+        let kind = Self::lexer(word).next().and_then(Result::ok);
+        kind.is_some_and(|kind| {
+            kind.id() <= Self::While.id() || matches!(kind, Self::BooleanLiteral | Self::NullLiteral)
+        })
+    }
+
     pub fn is_primitive(self) -> bool {
         self.primitive_bit() != 0
     }

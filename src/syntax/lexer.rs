@@ -19,6 +19,10 @@ pub struct Token {
 }
 
 impl Token {
+    pub(super) fn new(kind: Kind, text: &str, span: Range<usize>) -> Self {
+        Self { kind, spelling: spelling(kind, text), start: span.start as u32, end: span.end as u32 }
+    }
+
     /// The token's bytes in the text as it was written.
     pub fn span(&self) -> Range<usize> {
         self.start as usize..self.end as usize
@@ -41,12 +45,11 @@ pub fn tokenize(text: &str) -> Vec<Token> {
             continue;
         }
         let span = lexer.span();
-        tokens.push(Token {
+        tokens.push(Token::new(
             kind,
-            spelling: spelling(kind, lexer.slice()),
-            start: unescaped.written_offset(span.start) as u32,
-            end: unescaped.written_offset(span.end) as u32,
-        });
+            lexer.slice(),
+            unescaped.written_offset(span.start)..unescaped.written_offset(span.end),
+        ));
     }
     tokens
 }

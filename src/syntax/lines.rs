@@ -1,6 +1,6 @@
 //! Byte offsets → line numbers. As in Java, a line ends with LF, CR or both.
 
-pub(super) struct Lines {
+pub struct Lines {
     starts: Vec<u32>,
 }
 

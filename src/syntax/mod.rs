@@ -1,6 +1,7 @@
-//! Java text → tokens → methods → statements. Knows nothing of files or git.
+//! Java text → tokens → methods → statements, and C text → tokens → signatures. Knows nothing of files or git.
 
 mod access;
+pub mod c;
 mod code;
 mod escapes;
 mod features;
@@ -10,6 +11,7 @@ mod kind;
 mod lexer;
 mod lines;
 mod outline;
+mod signature;
 mod statements;
 mod word;
 
@@ -19,6 +21,8 @@ pub use features::{Feature, Frequencies, rarity};
 pub use file::JavaFile;
 pub use kind::Kind;
 pub use lexer::{Token, tokenize};
+pub use lines::Lines;
 pub use outline::{Method, Owner};
+pub use signature::Signature;
 pub use statements::statements;
-pub use word::{Role, Word, gram, gram_of};
+pub use word::{Role, Word, gram, gram_of, grams_of};

@@ -122,6 +122,11 @@ pub fn gram(words: &[Word], view: impl Fn(Word) -> u32) -> u64 {
     gram_of(words.iter().map(|&word| view(word)))
 }
 
+/// The hash of each run of `length` values.
+pub fn grams_of(values: &[u32], length: usize) -> impl Iterator<Item = u64> {
+    values.windows(length).map(|window| gram_of(window.iter().copied()))
+}
+
 /// A hash of a few numbers. It is spelled out because the index and the weights depend on its
 /// values, which must not change with a library's version or the platform.
 pub fn gram_of(values: impl IntoIterator<Item = u32>) -> u64 {

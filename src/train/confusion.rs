@@ -1,6 +1,7 @@
 //! Right and wrong answers, and the measures that follow from them.
 
 use std::iter::Sum;
+use std::ops::AddAssign;
 
 use serde::{Serialize, Serializer};
 
@@ -20,10 +21,6 @@ pub struct Scored {
 }
 
 impl Confusion {
-    pub fn at(threshold: f32, pairs: impl IntoIterator<Item = Scored>) -> Self {
-        pairs.into_iter().map(|pair| Self::of(pair.is_clone, pair.score >= threshold)).sum()
-    }
-
     pub fn of(is_clone: bool, is_flagged: bool) -> Self {
         let count = |truth: bool, answer: bool| usize::from((truth, answer) == (is_clone, is_flagged));
         Self {
@@ -73,14 +70,20 @@ pub fn share(part: usize, whole: usize) -> Option<f64> {
     (whole > 0).then(|| part as f64 / whole as f64)
 }
 
+impl AddAssign for Confusion {
+    fn add_assign(&mut self, other: Self) {
+        self.found += other.found;
+        self.missed += other.missed;
+        self.false_alarms += other.false_alarms;
+        self.rejected += other.rejected;
+    }
+}
+
 impl Sum for Confusion {
     fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
-        parts.fold(Self::default(), |sum, part| Self {
-            found: sum.found + part.found,
-            missed: sum.missed + part.missed,
-            false_alarms: sum.false_alarms + part.false_alarms,
-            rejected: sum.rejected + part.rejected,
-        })
+        let mut sum = Self::default();
+        parts.for_each(|part| sum += part);
+        sum
     }
 }
 

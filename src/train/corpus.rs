@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use bstr::BString;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -90,9 +90,6 @@ impl Corpus {
             corpus.labelled.push((path.display().to_string(), pairs));
         }
         for root in sets {
-            if Unit::of_folder(&root) == Some(Unit::Files) {
-                bail!("{} holds pairs of whole files, which cannot be mixed with methods", root.display());
-            }
             corpus.add_set(DataSet::read(&root, Unit::Methods)?)?;
         }
         Ok(corpus)

@@ -38,7 +38,7 @@ impl Evaluation {
             if number == types.len() {
                 types.push(Typed { kind: kind.to_owned(), confusion: Confusion::default() });
             }
-            types[number].confusion = [types[number].confusion, Confusion::at(threshold, [scored])].into_iter().sum();
+            types[number].confusion += Confusion::of(scored.is_clone, scored.score >= threshold);
         }
         let total = types.iter().map(|typed| typed.confusion).sum();
         Self { name: name.to_owned(), types, total, curve: Curve::of(pairs.map(|(_, scored)| scored)) }

@@ -12,6 +12,7 @@ mod learner;
 mod metrics;
 mod mutate;
 pub mod paper;
+pub mod reuse;
 mod split;
 mod table;
 

@@ -36,8 +36,8 @@ fn a_file_that_is_not_read_is_listed_in_every_scan() {
     repo.write("src/Pointer.java", "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n");
     let skipped = json!([
         {"path": "src/Huge.java", "reason": "larger than 16 MiB"},
-        {"path": "src/Image.java", "reason": "binary, not Java source"},
-        {"path": "src/Pointer.java", "reason": "a Git LFS pointer, not Java source"},
+        {"path": "src/Image.java", "reason": "binary, not source code"},
+        {"path": "src/Pointer.java", "reason": "a Git LFS pointer, not source code"},
     ]);
     assert_eq!(repo.change(), ["exact B.total ~ A.total"]);
     assert_eq!(repo.scan_json(&[]).json()["skipped"], skipped);

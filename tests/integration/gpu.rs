@@ -41,12 +41,9 @@ fn training_on_the_gpu_lowers_the_loss_and_its_model_works_on_both() {
 #[test]
 fn the_default_network_learns_the_same_on_the_gpu() {
     use clonebot::model::{DeviceChoice, Processor};
+    use clonebot::progress::Silent;
     use clonebot::train::{Architecture, Data, Pace, Start, Trainer};
 
-    struct Silent;
-    impl clonebot::progress::Progress for Silent {
-        fn note(&self, _: &str) {}
-    }
     let folder = Repo::plain();
     crate::data_sets::write_set(&folder, "set", &crate::data_sets::copies_and_strangers(100));
     let [cpu, gpu] = [DeviceChoice::Cpu, DeviceChoice::Gpu].map(|device| {

@@ -1,20 +1,23 @@
-//! `--format html`: one self-contained page. A finding's details stay JSON until someone opens it,
+//! `--format html`: one self-contained page. An item's details stay JSON until someone opens it,
 //! which keeps a page of thousands quick.
 
+mod reuse;
+mod scan;
 mod spread;
 
 use std::borrow::Borrow;
 
 use askama::Template;
-use base64::prelude::{BASE64_STANDARD, Engine};
-use rayon::prelude::*;
+use bstr::BString;
 use serde::Serialize;
 
+pub use reuse::of_reuse;
+pub use scan::of_scan;
+
 use super::side_by_side::{Line, Mark, rows};
-use super::{diff, summary, visible};
-use crate::detect::{Detail, Finding, Style};
-use crate::index::Site;
-use crate::scan::Outcome;
+use super::visible;
+use crate::excerpt::Excerpt;
+use crate::source::Skip;
 use spread::Spread;
 
 const SHOWN_FOLDERS: usize = 8;
@@ -24,36 +27,66 @@ const MOST_ROWS: usize = 500;
 #[template(path = "page.html", config = "src/report/html/askama.toml")]
 struct Page<'a> {
     title: String,
-    closing_line: String,
-    is_change: bool,
+    /// What the spread counts, and what its share means.
+    unit: &'a str,
+    share_of: &'a str,
     spread: Spread,
-    kinds: Vec<(&'static str, usize)>,
-    items: Vec<Item<'a>>,
+    closing_line: String,
+    skipped: &'a [(BString, Skip)],
+    heading: String,
+    items: Vec<Item>,
+    /// One for each item.
     views: Vec<View>,
-    skipped: Vec<String>,
 }
 
-/// What shows of a finding before it is opened.
-struct Item<'a> {
-    finding: &'a Finding,
+impl Page<'_> {
+    /// With how many items have each.
+    fn kinds(&self) -> Vec<(&'static str, usize)> {
+        let mut kinds: Vec<&str> = self.items.iter().map(|item| item.kind).collect();
+        kinds.sort_unstable();
+        kinds.chunk_by(|a, b| a == b).map(|same| (same[0], same.len())).collect()
+    }
+}
+
+/// What shows before it is opened.
+struct Item {
     kind: &'static str,
-    /// Of the location and the first match, each cut where a line may break.
-    names: [Vec<String>; 2],
+    names: [String; 2],
+    more: usize,
     place: String,
+    figure: String,
+}
+
+#[derive(Default, Serialize)]
+struct View {
+    /// For the filter.
+    paths: Vec<String>,
+    /// A name and where it stands: the left side's, the right side's, then those of further copies.
+    places: Vec<[String; 2]>,
+    rows: Vec<[Option<ShownLine>; 2]>,
+    omitted_rows: usize,
+    /// Each is a label and a text.
+    notes: Vec<[String; 2]>,
+    edit: Option<String>,
+    picture: Option<ShownPicture>,
+}
+
+impl View {
+    fn of(excerpts: [&Excerpt; 2]) -> Self {
+        let rows = rows(excerpts);
+        Self {
+            omitted_rows: rows.len().saturating_sub(MOST_ROWS),
+            rows: rows.into_iter().take(MOST_ROWS).map(|row| row.map(|line| line.map(shown))).collect(),
+            ..Self::default()
+        }
+    }
 }
 
 #[derive(Serialize)]
-struct View {
-    paths: Vec<String>,
-    /// The original's and the copy's, then the further copies'.
-    places: Vec<String>,
-    rows: Vec<[Option<ShownLine>; 2]>,
-    omitted_rows: usize,
-    edit: Option<String>,
-    sentence: String,
-    remedy: String,
+struct ShownPicture {
     score: f32,
     width: usize,
+    /// Each is a caption, and pixels in Base64.
     channels: Vec<(&'static str, String)>,
 }
 
@@ -68,76 +101,6 @@ enum Piece {
     Marked(String, &'static str),
 }
 
-struct Plain;
-
-impl Style for Plain {
-    fn method(&self, site: &Site) -> String {
-        site.qualified_name()
-    }
-
-    fn code(&self, text: &str) -> String {
-        format!("‘{text}’")
-    }
-}
-
-pub fn page(outcome: &Outcome, title: &str) -> askama::Result<String> {
-    let items: Vec<Item> = outcome.findings.iter().map(Item::new).collect();
-    let mut kinds: Vec<&str> = items.iter().map(|item| item.kind).collect();
-    kinds.sort_unstable();
-    let page = Page {
-        title: visible(title),
-        closing_line: summary::closing_line(outcome),
-        is_change: outcome.coverage.is_change,
-        spread: Spread::of(outcome),
-        kinds: kinds.chunk_by(|a, b| a == b).map(|same| (same[0], same.len())).collect(),
-        items,
-        views: outcome.findings.par_iter().map(View::new).collect(),
-        skipped: outcome.skipped.iter().map(|(path, skip)| visible(&format!("{path}: {skip}"))).collect(),
-    };
-    Ok(page.render()? + "\n")
-}
-
-impl<'a> Item<'a> {
-    fn new(finding: &'a Finding) -> Self {
-        let kind = if matches!(finding.detail, Detail::Clone(_)) { finding.kind.name() } else { finding.rule().name() };
-        let names = [&finding.location, &finding.first_match().site]
-            .map(|site| site.qualified_name().split_inclusive('.').map(visible).collect());
-        Self { finding, kind, names, place: place(&finding.location) }
-    }
-}
-
-impl View {
-    fn new(finding: &Finding) -> Self {
-        let mut sites: Vec<&Site> = finding.matches.iter().map(|other| &other.site).collect();
-        sites.insert(1, &finding.location);
-        let mut paths: Vec<String> = sites.iter().map(|site| site.path.to_string()).collect();
-        paths.sort();
-        paths.dedup();
-        let rows = rows([&finding.original, &finding.copy]);
-        let channels =
-            finding.picture.channels.iter().map(|(caption, pixels)| (*caption, BASE64_STANDARD.encode(pixels)));
-        Self {
-            paths,
-            places: sites
-                .into_iter()
-                .map(|site| format!("{}\n{}", visible(&site.qualified_name()), place(site)))
-                .collect(),
-            omitted_rows: rows.len().saturating_sub(MOST_ROWS),
-            rows: rows.into_iter().take(MOST_ROWS).map(|row| row.map(|line| line.map(shown))).collect(),
-            edit: finding.before().map(|before| diff::unified(before, &finding.copy.text, Some(1))),
-            sentence: visible(&finding.sentence(&Plain)),
-            remedy: visible(&finding.remedy_in(&Plain)),
-            score: finding.first_match().score,
-            width: finding.picture.width,
-            channels: channels.collect(),
-        }
-    }
-}
-
-fn place(site: &Site) -> String {
-    visible(&format!("{}:{}-{}", site.path, site.lines.start(), site.lines.end()))
-}
-
 fn shown(Line { number, pieces }: Line) -> ShownLine {
     let piece = |(mark, text)| match mark {
         Mark::Same => Piece::Plain(text),
@@ -146,6 +109,11 @@ fn shown(Line { number, pieces }: Line) -> ShownLine {
         Mark::OnlyHere => Piece::Marked(text, "only"),
     };
     (number, pieces.into_iter().map(piece).collect())
+}
+
+/// Cut where a line may break.
+fn breakable(name: &str) -> Vec<String> {
+    name.split_inclusive(['.', '/']).map(visible).collect()
 }
 
 /// 12,345.

@@ -12,8 +12,7 @@ function element(tag, className, ...children) {
   return made;
 }
 
-function place(tag, text) {
-  const [name, where] = text.split("\n");
+function place(tag, [name, where]) {
   return element(tag, "", name, element("small", "", where));
 }
 
@@ -44,15 +43,18 @@ function notes(view) {
   const text = element("div", "", element("p", "", ...legend.map(([mark, meaning]) => element("mark", mark, meaning))));
   if (view.omitted_rows) text.append(element("p", "quiet", `${view.omitted_rows} more lines are not shown.`));
   if (view.edit) text.append(element("strong", "", "The edit:"), element("pre", "", view.edit));
-  text.append(element("p", "", `${view.sentence}.`), element("p", "", element("strong", "", "What to do: "), `${view.remedy}.`));
+  for (const [label, note] of view.notes) text.append(element("p", "", element("strong", "", label), note));
   if (view.places.length > 2) {
     const others = element("ul", "");
     for (const other of view.places.slice(2)) others.append(place("li", other));
     text.append(element("strong", "", "Also in:"), others);
   }
-  const caption = element("figcaption", "", `What the network saw: score ${view.score.toFixed(2)}`);
-  const channels = element("div", "", ...view.channels.map((each) => channel(view.width, each)));
-  return element("div", "notes", text, element("figure", "", caption, channels));
+  return element("div", "notes", text, view.picture ? picture(view.picture) : "");
+}
+
+function picture({ score, width, channels }) {
+  const caption = element("figcaption", "", `What the network saw: score ${score.toFixed(2)}`);
+  return element("figure", "", caption, element("div", "", ...channels.map((each) => channel(width, each))));
 }
 
 byId("findings").addEventListener("toggle", ({ target }) => {

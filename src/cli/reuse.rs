@@ -1,0 +1,73 @@
+//! `clonebot reuse`
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, ValueEnum};
+
+use super::{Status, Terminal};
+use crate::progress::Progress;
+use crate::report::{html, json, reuse, summary};
+use crate::reuse::{Document, Finder, Judge, Language, Method, Template};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Java, C and C++ files, at any depth
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Starter code that everyone was given, which does not count; a folder or a file
+    #[arg(long, value_name = "DIR")]
+    template: Vec<PathBuf>,
+    /// All but the default compare every pair
+    #[arg(long, value_enum, default_value_t)]
+    method: Method,
+    /// Read every file as this, whatever its extension
+    #[arg(long, value_enum)]
+    language: Option<Language>,
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    /// Judge with a model that `clonebot train` made from labelled files
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
+    /// Exit with 0 even when there is re-use
+    #[arg(long)]
+    exit_zero: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Csv,
+    /// One page to open in a browser
+    Html,
+}
+
+pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
+    let Arguments { folder, template: templates, method, language, format, model, exit_zero } = arguments;
+    ensure!(templates.is_empty() || method == Method::Relative, "only the default method can leave out a template");
+    ensure!(!folder.is_file(), "{} is a file: give the folder that holds all those to compare", folder.display());
+    let judge = model.map_or_else(Judge::embedded, |path| Judge::load(&path))?;
+    let mut documents = Document::all_in(&folder, language)?;
+    let mut template = Template::default();
+    for path in &templates {
+        for file in Document::all_in(path, language)? {
+            template
+                .add(&file.text().with_context(|| format!("cannot use the template {:?}", file.name))?, file.language);
+        }
+        let root = path.canonicalize()?;
+        documents.retain(|file| file.path().is_none_or(|own| !own.starts_with(&root)));
+    }
+
+    let found = Finder { method, judge: &judge, template: &template, progress: terminal }.find(&documents)?;
+    let title = folder.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    terminal.print(&match format {
+        Format::Text => reuse::text(&found),
+        Format::Json => json::document(reuse::json(&found))?,
+        Format::Csv => reuse::csv(&found)?,
+        Format::Html => html::of_reuse(&found, &documents, &title)?,
+    })?;
+    summary::skipped_lines(&found.skipped).for_each(|line| terminal.note(&line));
+    terminal.say(&reuse::closing_line(&found, documents.len()));
+    Ok(Status::of(!found.groups.is_empty() && !exit_zero))
+}

@@ -1,0 +1,67 @@
+//! Any model as one file: a magic line, a line of JSON, the content, and a checksum.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use bstr::ByteSlice;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use xxhash_rust::xxh3::xxh3_64;
+
+const MAGIC: &[u8] = b"clonebot model\n";
+const FORMAT: u32 = 1;
+pub const DAMAGED: &str = "it is damaged: copy it or train it again";
+
+/// Each names an input and a judge together: a change to either needs a new name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Architecture {
+    #[serde(rename = "relation-16")]
+    Relation,
+    #[serde(rename = "lenet")]
+    LeNet,
+    #[serde(rename = "reuse")]
+    Reuse,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Header<A> {
+    format: u32,
+    architecture: A,
+    threshold: f32,
+}
+
+pub struct Envelope<'a> {
+    pub architecture: Architecture,
+    pub threshold: f32,
+    pub content: &'a [u8],
+}
+
+impl<'a> Envelope<'a> {
+    pub fn seal(&self) -> Result<Vec<u8>> {
+        let header = Header { format: FORMAT, architecture: self.architecture, threshold: self.threshold };
+        let mut bytes = [MAGIC, &serde_json::to_vec(&header)?, b"\n", self.content].concat();
+        bytes.extend(xxh3_64(&bytes).to_le_bytes());
+        Ok(bytes)
+    }
+
+    pub fn open(bytes: &'a [u8]) -> Result<Self> {
+        ensure!(bytes.starts_with(MAGIC), "it is not a clonebot model: `clonebot train` makes one");
+        let (sealed, checksum) = bytes.split_last_chunk().context(DAMAGED)?;
+        ensure!(xxh3_64(sealed).to_le_bytes() == *checksum, DAMAGED);
+        let (header, content) =
+            sealed.strip_prefix(MAGIC).and_then(|rest| rest.split_once_str("\n")).context(DAMAGED)?;
+
+        let Header::<Value> { format, architecture: name, threshold } =
+            serde_json::from_slice(header).context(DAMAGED)?;
+        let architecture = Architecture::deserialize(&name).ok().filter(|_| format == FORMAT).with_context(|| {
+            format!("it is from a later clonebot (format {format}, architecture {name}): upgrade clonebot")
+        })?;
+        ensure!((0.0..=1.0).contains(&threshold), DAMAGED);
+        Ok(Self { architecture, threshold, content })
+    }
+}
+
+pub fn load<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+    let bytes = std::fs::read(path).map_err(anyhow::Error::from);
+    bytes.and_then(|bytes| parse(&bytes)).with_context(|| format!("cannot use the model {}", path.display()))
+}

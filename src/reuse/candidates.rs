@@ -1,0 +1,65 @@
+//! The pairs of one language's files that the default method looks at, with their margins.
+
+use bstr::BString;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::Document;
+use super::fingerprint::{Fingerprint, Template};
+use super::margins::{Margins, margins};
+use crate::progress::Progress;
+use crate::source::Skip;
+
+/// Of more files that are the same, the rest are paired only with the first. All pairs would grow as the square.
+const MOST_TWINS: usize = 32;
+
+pub struct Candidates {
+    /// The positions of the files that have one fingerprint.
+    twins: Vec<Vec<usize>>,
+    /// Between two of those.
+    pub pairs: Vec<([usize; 2], Margins)>,
+    pub skipped: Vec<(BString, Skip)>,
+    /// How many files have too little code, or none but the template's.
+    pub slight: usize,
+}
+
+impl Candidates {
+    pub fn find(documents: &[&Document], template: &Template, progress: &dyn Progress) -> Self {
+        progress.start("Reading", documents.len());
+        let read = documents.par_iter().inspect(|_| progress.step());
+        let read: Vec<_> =
+            read.map(|file| file.text().map(|text| Fingerprint::new(&text, file.language, template))).collect();
+        let (mut skipped, mut slight) = (Vec::new(), 0);
+        let mut twins: FxHashMap<Fingerprint, Vec<usize>> = FxHashMap::default();
+        for (position, fingerprint) in read.into_iter().enumerate() {
+            match fingerprint {
+                Err(skip) => skipped.push((documents[position].name.clone(), skip)),
+                Ok(fingerprint) if fingerprint.is_slight() => slight += 1,
+                Ok(fingerprint) => twins.entry(fingerprint).or_default().push(position),
+            }
+        }
+        let mut distinct: Vec<_> = twins.into_iter().collect();
+        distinct.sort_unstable_by_key(|(_, positions)| positions[0]);
+        let (fingerprints, twins) = distinct.into_iter().unzip();
+        Self { twins, pairs: margins(fingerprints), skipped, slight }
+    }
+
+    /// How many files differ from all before them.
+    pub fn distinct(&self) -> usize {
+        self.twins.len()
+    }
+
+    /// The pairs of files that one of [`Self::pairs`] stands for.
+    pub fn files(&self, [a, b]: [usize; 2]) -> impl Iterator<Item = [usize; 2]> {
+        let [a, b] = [a, b].map(|side| self.twins[side].iter().take(MOST_TWINS));
+        a.flat_map(move |&a| b.clone().map(move |&b| [a.min(b), a.max(b)]))
+    }
+
+    /// The pairs of files with the same tokens.
+    pub fn same(&self) -> impl Iterator<Item = [usize; 2]> {
+        self.twins.iter().flat_map(|twins| {
+            let earlier = |later: usize| &twins[..if later < MOST_TWINS { later } else { 1 }];
+            (0..twins.len()).flat_map(move |later| earlier(later).iter().map(move |&earlier| [earlier, twins[later]]))
+        })
+    }
+}
