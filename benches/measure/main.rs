@@ -2,12 +2,19 @@
 //! Run one with `cargo bench --bench measure -- COMMAND …`.
 
 mod cpd;
+// These two are the tests', which the fake GitHub needs.
+#[allow(dead_code)]
+#[path = "../../tests/integration/java.rs"]
+mod java;
 mod javac;
 mod mutated;
 mod mutation;
 mod network;
 mod planted;
 mod planting;
+#[allow(dead_code)]
+#[path = "../../tests/integration/repo.rs"]
+mod repo;
 mod repository;
 mod slips;
 mod speed;
@@ -39,7 +46,7 @@ enum Command {
     Cpd(cpd::Arguments),
     /// Time the network alone
     Network(network::Arguments),
-    /// Time scans beside jscpd
+    /// Time every command beside jscpd
     Speed(speed::Arguments),
 }
 

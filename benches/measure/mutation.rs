@@ -9,13 +9,13 @@ use clonebot::scope::Scope;
 use clonebot::source;
 use clonebot::syntax::{JavaFile, Kind, statements};
 
-use crate::repository::source_files;
+use crate::repository::checked_files;
 
 /// Those of six lines or more.
 pub fn checked_methods(folder: &Path) -> Result<Vec<String>> {
     let scope = Scope::new(&Config::default());
     let mut methods = Vec::new();
-    for path in source_files(folder)?.iter().filter(|path| scope.checks(path.as_str().into())) {
+    for path in checked_files(folder)? {
         let Ok(file) = source::load(&folder.join(path)) else { continue };
         for (method, ignored) in file.methods().iter().zip(scope.methods.verdicts(&file)) {
             if ignored.is_none() && !method.is_initialiser && file.lines(&method.tokens).count() >= 6 {
@@ -24,6 +24,15 @@ pub fn checked_methods(folder: &Path) -> Result<Vec<String>> {
         }
     }
     Ok(methods)
+}
+
+/// A file with a guard at the top of its largest method; none if it has no method to speak of.
+pub fn with_guard(text: &str, number: usize) -> Option<String> {
+    let file = JavaFile::parse(text.to_owned());
+    let largest =
+        file.methods().iter().max_by_key(|method| method.tokens.len()).filter(|method| method.tokens.len() >= 50)?;
+    let (before, after) = text.split_at(file.tokens()[largest.open_brace].span().end);
+    Some(format!("{before}\n        if (state == {number}) throw new IllegalStateException();{after}"))
 }
 
 /// The variables that are declared, in order and without repeats.

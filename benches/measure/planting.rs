@@ -1,7 +1,5 @@
 //! Puts pairs of methods to the real binary: one is in the repository, and a commit adds the other.
 
-use std::fmt::Write as _;
-use std::fs::File;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -9,7 +7,7 @@ use clap::Args;
 use rayon::prelude::*;
 use serde_json::Value;
 
-use crate::repository::{CLONEBOT, Repository, items, output};
+use crate::repository::{Change, Repository, items, output};
 
 const ORIGINAL: &str = "src/main/java/planted/Original.java";
 pub const COPY: &str = "src/main/java/planted/Copy.java";
@@ -69,7 +67,7 @@ impl Planting {
         let report = |number: usize| -> Result<Value> {
             let (head, base) = (format!("trial/{number}"), format!("trial/{number}~"));
             let index = format!("--index-dir=.git/index-{}", rayon::current_thread_index().unwrap_or_default());
-            let mut scan = repository.command(CLONEBOT, &["scan", "--since", &base, "--head", &head, &index]);
+            let mut scan = repository.clonebot(&["scan", "--since", &base, "--head", &head, &index]);
             scan.args(["--format=json", "--exit-zero"])
                 .args(model.iter().flat_map(|model| ["--model".as_ref(), model.as_path()]));
             Ok(serde_json::from_str(&output(&mut scan)?)?)
@@ -88,20 +86,13 @@ pub fn print_shares<'a>(rows: impl IntoIterator<Item = (&'a str, Vec<bool>)>) {
 
 /// Gives each trial a branch of two commits on top of `main`, so that none sees another.
 fn import(repository: &Repository, trials: &[&Trial]) -> Result<()> {
-    let mut stream = String::new();
-    for (number, Trial { base, head }) in trials.iter().enumerate() {
-        for (parent, files) in [("from refs/heads/main\n", base), ("", &vec![(COPY, head.clone())])] {
-            let committer = "committer clonebot <clonebot@example.com> 0 +0000";
-            write!(stream, "commit refs/heads/trial/{number}\n{committer}\ndata 0\n{parent}")?;
-            for (path, method) in files {
-                let class = if *path == COPY { "Copy" } else { "Original" };
-                let text = format!("package planted;\n\nclass {class} {{\n{method}\n}}\n");
-                write!(stream, "M 100644 inline {path}\ndata {}\n{text}\n", text.len())?;
-            }
-        }
-    }
-    let file = repository.path().join(".git/trials");
-    std::fs::write(&file, stream)?;
-    output(repository.command("git", &["fast-import", "--quiet"]).stdin(File::open(file)?))?;
-    repository.git(&["pack-refs", "--all"])
+    let file = |(path, method): (&str, &String)| {
+        let class = if path == COPY { "Copy" } else { "Original" };
+        (path.to_owned(), format!("package planted;\n\nclass {class} {{\n{method}\n}}\n"))
+    };
+    repository.import(trials.iter().enumerate().flat_map(|(number, Trial { base, head })| {
+        let change = |parent, files| Change { branch: format!("trial/{number}"), parent, files };
+        let before = base.iter().map(|(path, method)| file((path, method))).collect();
+        [change(Some("main"), before), change(None, vec![file((COPY, head))])]
+    }))
 }

@@ -1,11 +1,14 @@
-//! A scratch repository made from a folder of Java source, and the commands that run in it.
+//! A scratch repository, and the commands that run in it.
 
+use std::io::{BufWriter, Write};
 use std::ops::RangeInclusive;
-use std::path::Path;
-use std::process::Command;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
+use clonebot::config::Config;
 use clonebot::folder::Folder;
+use clonebot::scope::{Scope, is_source};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -15,18 +18,37 @@ pub struct Repository {
     folder: TempDir,
 }
 
+/// A commit that writes some files. Without a parent it follows the one before it on its branch.
+pub struct Change {
+    pub branch: String,
+    pub parent: Option<&'static str>,
+    pub files: Vec<(String, String)>,
+}
+
 impl Repository {
+    pub fn empty() -> Result<Self> {
+        let repository = Self { folder: tempfile::tempdir()? };
+        repository.git(&["init", "--quiet", "--initial-branch=main"])?;
+        Ok(repository)
+    }
+
     /// One packed commit on `main`, with every source file of `source`.
     pub fn of(source: &Path) -> Result<Self> {
-        let repository = Self { folder: tempfile::tempdir()? };
+        let repository = Self::empty()?;
         for path in source_files(source)? {
             let copy = repository.path().join(&path);
             std::fs::create_dir_all(copy.parent().context("a file has a folder")?)?;
             std::fs::copy(source.join(&path), copy)?;
         }
-        repository.git(&["init", "--quiet", "--initial-branch=main"])?;
         repository.commit()?;
         repository.git(&["gc", "--quiet"])?;
+        Ok(repository)
+    }
+
+    /// With the packs as they are, deltas and all.
+    pub fn clone_of(origin: &Path) -> Result<Self> {
+        let repository = Self { folder: tempfile::tempdir()? };
+        repository.git(&["clone", "--quiet", "--shared", &std::path::absolute(origin)?.to_string_lossy(), "."])?;
         Ok(repository)
     }
 
@@ -34,28 +56,96 @@ impl Repository {
         self.folder.path()
     }
 
-    pub fn command(&self, program: impl AsRef<Path>, arguments: &[&str]) -> Command {
-        let mut command = Command::new(program.as_ref());
-        command.current_dir(self.path()).args(arguments);
+    pub fn write(&self, path: &str, text: &str) -> Result<()> {
+        let path = self.path().join(path);
+        std::fs::create_dir_all(path.parent().context("a file has a folder")?)?;
+        Ok(std::fs::write(path, text)?)
+    }
+
+    pub fn clonebot(&self, arguments: &[&str]) -> Command {
+        clonebot(self.path(), arguments)
+    }
+
+    pub fn git_command(&self, arguments: &[&str]) -> Command {
+        let settings = ["user.name=clonebot", "user.email=clonebot@example.com", "gc.auto=0", "maintenance.auto=false"];
+        let mut command = Command::new("git");
+        command.current_dir(self.path()).args(settings.iter().flat_map(|setting| ["-c", setting])).args(arguments);
         command
     }
 
     pub fn git(&self, arguments: &[&str]) -> Result<()> {
-        let settings = ["-c", "user.name=clonebot", "-c", "user.email=clonebot@example.com", "-c", "gc.auto=0"];
-        output(self.command("git", &settings).args(arguments)).map(drop)
+        output(&mut self.git_command(arguments)).map(drop)
     }
 
     pub fn commit(&self) -> Result<()> {
         self.git(&["add", "--all"])?;
         self.git(&["commit", "--quiet", "--no-verify", "--message=change"])
     }
+
+    /// Much quicker than committing each, and leaves the work tree alone.
+    pub fn import(&self, changes: impl Iterator<Item = Change>) -> Result<()> {
+        let import = ["-c", "pack.compression=1", "fast-import", "--quiet", "--force"];
+        let mut git = self.git_command(&import).stdin(Stdio::piped()).spawn()?;
+        let mut stream = BufWriter::new(git.stdin.take().context("git has a pipe")?);
+        for Change { branch, parent, files } in changes {
+            writeln!(stream, "commit refs/heads/{branch}\ncommitter clonebot <clonebot@example.com> 0 +0000\ndata 0")?;
+            parent.iter().try_for_each(|parent| writeln!(stream, "from refs/heads/{parent}"))?;
+            for (path, text) in files {
+                writeln!(stream, "M 100644 inline {path}\ndata {}\n{text}", text.len())?;
+            }
+        }
+        drop(stream.into_inner()?);
+        ensure!(git.wait()?.success(), "git fast-import failed");
+        self.git(&["pack-refs", "--all"])
+    }
+
+    pub fn index_folder(&self) -> PathBuf {
+        self.path().join(".git/clonebot")
+    }
+
+    pub fn drop_index(&self) -> Result<()> {
+        let folder = self.index_folder();
+        if folder.exists() { Ok(std::fs::remove_dir_all(folder)?) } else { Ok(()) }
+    }
+
+    /// Leaves an index that knows that commit and no other. Each is built once, and then linked to.
+    pub fn indexed_at(&self, revision: &str) -> Result<()> {
+        let tree = output(&mut self.git_command(&["rev-parse", &format!("{revision}^{{tree}}")]))?;
+        let kept = self.path().join(format!(".git/index-{}", tree.trim()));
+        if !kept.exists() {
+            output(self.clonebot(&["scan", "--since", revision, "--head", revision, "--index-dir"]).arg(&kept))?;
+        }
+        self.drop_index()?;
+        std::fs::create_dir(self.index_folder())?;
+        for file in std::fs::read_dir(kept)? {
+            let file = file?;
+            std::fs::hard_link(file.path(), self.index_folder().join(file.file_name()))?;
+        }
+        Ok(())
+    }
+}
+
+pub fn clonebot(folder: &Path, arguments: &[&str]) -> Command {
+    let mut command = Command::new(CLONEBOT);
+    command.current_dir(folder).args(arguments);
+    command
 }
 
 /// Relative to `source`.
 pub fn source_files(source: &Path) -> Result<Vec<String>> {
-    let snapshot = Folder { root: source.to_owned() }.snapshot(&["".into()])?;
-    ensure!(!snapshot.uncommitted.is_empty(), "{} holds no Java", source.display());
-    Ok(snapshot.uncommitted.into_iter().map(|file| file.path.to_string()).collect())
+    let files = Folder { root: source.to_owned() }.list(&["".into()], is_source)?;
+    ensure!(!files.is_empty(), "{} holds no Java", source.display());
+    Ok(files.iter().map(ToString::to_string).collect())
+}
+
+/// Those that default settings check.
+pub fn checked_files(source: &Path) -> Result<Vec<String>> {
+    let scope = Scope::new(&Config::default());
+    Ok(source_files(source)?.into_iter().filter(|path| scope.checks(path.as_str().into())).collect())
+}
+
+pub fn folder_bytes(folder: &Path) -> Result<u64> {
+    std::fs::read_dir(folder)?.map(|file| Ok(file?.metadata()?.len())).sum()
 }
 
 /// The stdout of a command that must succeed.
