@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use super::options::{Format, IndexOption, ModelOption};
@@ -36,6 +36,9 @@ fn place(text: &str) -> Result<(PathBuf, u32)> {
 }
 
 pub fn run(Arguments { left, right, format, index, model }: Arguments, terminal: &Terminal) -> Result<Status> {
+    for (path, _) in [&left, &right] {
+        ensure!(!path.is_dir(), "{} is a folder, not a Java file", path.display());
+    }
     let workspace = Workspace::locate(&[left.0, right.0])?;
     let model = model.load(&workspace)?;
     let inspection = Scanner::new(&workspace, index.index_dir, terminal).compare([left.1, right.1], &model)?;

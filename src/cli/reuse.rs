@@ -57,6 +57,11 @@ pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
         }
         let root = path.canonicalize()?;
         documents.retain(|file| file.path().is_none_or(|own| !own.starts_with(&root)));
+        ensure!(
+            !documents.is_empty(),
+            "the template {} holds all the files to compare: give only the starter code",
+            path.display()
+        );
     }
 
     let found = Finder { method, judge: &judge, template: &template, progress: terminal }.find(&documents)?;

@@ -17,7 +17,8 @@ pub(super) fn distance(copy: &Site, original: &Site) -> (bool, bool) {
 pub(super) fn advise(copy: &Site, original: &Site, comparison: &Comparison) -> Advice {
     let [source, _] = comparison.texts;
     if comparison.kind == CloneKind::Partial {
-        let is_all = source.statements().len() == source.file.statements(source.method.body()).count();
+        let is_all =
+            source.tokens().start == source.method.body().start && source.tokens().end + 1 >= source.method.tokens.end;
         return if is_all && can_call(copy, original) { Advice::CallForBlock } else { Advice::ExtractBlock };
     }
     // In two classes, one name may stand for two things.
@@ -35,7 +36,7 @@ fn is_self_contained(text @ Text { file, method, .. }: Text) -> bool {
         let is_qualified = matches!(file.kind_before(at, 1), Some(Kind::Dot | Kind::ColonColon | Kind::At));
         match word.role() {
             _ if word.is(Kind::This) || word.is(Kind::Super) || file.kind_before(at, 2) == Some(Kind::This) => false,
-            Role::Variable if text.declares(at) => {
+            Role::Variable if text.file.declares(at) => {
                 declared.insert(word);
                 true
             }

@@ -1,10 +1,11 @@
 //! The blocks that the network calls copies of each other, and where each stands.
 
+use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 use anyhow::Result;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::graph::{Member, Node};
 use super::sources::{read_each, stale};
@@ -82,11 +83,14 @@ pub(super) fn find<'a>(
         })
     };
     let links: Vec<[usize; 2]> = shared.collect::<Vec<_>>().into_iter().map(|sides| sides.map(&mut number)).collect();
+    let hosts: FxHashSet<usize> = parts.iter().map(|&(node, _)| node).collect();
+    let codes = hosts.into_par_iter().map(|node| Ok((node, index.code(nodes[node].code())?)));
+    let codes = codes.collect::<Result<FxHashMap<_, _>, Damaged>>()?;
     let blocks = parts.into_par_iter().map(|(node, statements)| {
-        let sketch = nodes[node].sketch.part(&index.code(nodes[node].code())?, &statements);
-        Ok(Block { node, statements, sketch, copies: Vec::new(), places: Vec::new() })
+        let sketch = nodes[node].sketch.part(&codes[&node], &statements);
+        Block { node, statements, sketch, copies: Vec::new(), places: Vec::new() }
     });
-    let mut blocks = blocks.collect::<Result<Vec<_>, Damaged>>()?;
+    let mut blocks: Vec<Block> = blocks.collect();
 
     // Reading the files is the larger cost, so it waits for the verdict unless the verdict needs it.
     if model.reads_tokens() {
@@ -133,9 +137,17 @@ fn locate<'a>(
     let sites: Vec<&Site> = wanted.iter().map(|(_, member)| &member.site).collect();
     let located = read_each(&sites, detector.files, |file, numbers| {
         let verdict = block_verdicts(file);
+        let mut methods = FxHashMap::default();
         let locate = |&number: &usize| {
-            let (site, statements) = (sites[number], &blocks[wanted[number].0].statements);
-            let tokens = file.block(Text::at(site, file)?.method, statements).ok_or_else(|| stale(site))?;
+            let (site, wanted) = (sites[number], blocks[wanted[number].0].statements.clone());
+            let (method, statements) = match methods.entry(site.tokens.start) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => {
+                    let method = Text::at(site, file)?.method;
+                    new.insert((method, Vec::from_iter(file.statements(method.body()))))
+                }
+            };
+            let tokens = statements.get(wanted).and_then(|own| file.block(method, own)).ok_or_else(|| stale(site))?;
             let opening = Opening::of(&file.tokens()[tokens.clone()]);
             Ok(verdict(tokens.clone()).is_none().then(|| (site.narrowed(file, &tokens), opening)))
         };

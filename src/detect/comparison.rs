@@ -96,7 +96,7 @@ fn renames([original, copy]: [Text; 2], paired: &[(Word, [usize; 2])]) -> (Vec<R
         }
         only_locals &= from_names.insert(meanings.0) & to_names.insert(meanings.1);
         if meanings.0 != meanings.1 {
-            let is_local = word.role() == Role::Variable && original.declares(from) && copy.declares(to);
+            let is_local = word.role() == Role::Variable && original.file.declares(from) && copy.file.declares(to);
             only_locals &= is_local;
             renames.push(Rename {
                 original: original.file.written(from).into(),

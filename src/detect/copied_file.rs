@@ -1,91 +1,137 @@
 //! `copied-file`: the clones between a new file and an old one become one finding.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use anyhow::Result;
 use bstr::BString;
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::groups::Group;
 use super::sources::parse;
+use super::wording::acceptance_of;
 use super::{CloneKind, Detail, Finding, History, Match};
+use crate::excerpt::Excerpt;
 use crate::index::Site;
 use crate::reuse::{Language, excerpts, judge_alone};
 use crate::snapshot::Files;
 use crate::syntax::JavaFile;
 
 const LEAST_METHODS: usize = 3;
+/// Of a method's originals, no more are counted towards a source.
+const MOST_SOURCES: usize = 64;
 
-/// Takes out of `clones` those that its findings tell of.
-pub(super) fn gather(clones: &mut Vec<Finding>, history: &History, files: &dyn Files) -> Result<Vec<Finding>> {
-    let mut by_file: BTreeMap<&BString, Vec<&Finding>> = BTreeMap::new();
-    for clone in clones.iter().filter(|clone| history.adds_file(&clone.location.path)) {
-        by_file.entry(&clone.location.path).or_default().push(clone);
+#[derive(Default)]
+pub(super) struct CopiedFiles {
+    pub findings: Vec<Finding>,
+    /// By file, the identities of the methods that they tell of.
+    told: FxHashMap<BString, FxHashSet<u64>>,
+}
+
+/// A method or block of a new file, its original, and their group.
+type Cloned<'a> = (&'a Site, &'a Site, &'a Group);
+
+impl CopiedFiles {
+    pub fn find(groups: &[Group], history: &History, files: &dyn Files) -> Result<Self> {
+        let mut by_file: BTreeMap<&BString, Vec<(&Site, &Group)>> = BTreeMap::new();
+        for group in groups {
+            for copy in group.arrivals().filter(|copy| history.adds_file(&copy.path)) {
+                by_file.entry(&copy.path).or_default().push((copy, group));
+            }
+        }
+        let sourced = by_file.into_par_iter().filter_map(|(_, copies)| from_one_source(&copies));
+        let found = sourced.map(|cloned| Ok(finding(&cloned, files)?.map(|finding| (finding, cloned))));
+
+        let mut copied = Self::default();
+        let mut by_source: FxHashMap<&BString, usize> = FxHashMap::default();
+        for (finding, cloned) in found.filter_map(Result::transpose).collect::<Result<Vec<_>>>()? {
+            copied.told.insert(finding.location.path.clone(), cloned.iter().map(|(copy, ..)| copy.identity).collect());
+            let number = *by_source.entry(&cloned[0].1.path).or_insert(copied.findings.len());
+            match copied.findings.get_mut(number) {
+                Some(first) => join(first, finding),
+                None => copied.findings.push(finding),
+            }
+        }
+        Ok(copied)
     }
-    let found = by_file.into_par_iter().filter_map(|(_, own)| finding(&own, files).transpose());
-    let found = found.collect::<Result<Vec<_>>>()?;
-    let told: FxHashSet<_> = found.iter().map(|file| (&file.location.path, &file.first_match().site.path)).collect();
-    clones
-        .retain(|clone| !originals(clone).any(|original| told.contains(&(&clone.location.path, &original.site.path))));
-    Ok(found)
+
+    pub fn tells_of(&self, site: &Site) -> bool {
+        self.told.get(&site.path).is_some_and(|methods| methods.contains(&site.identity))
+    }
 }
 
-fn originals(clone: &Finding) -> impl Iterator<Item = &Match> {
-    clone.matches.iter().filter(|other| !other.is_peer && other.site.path != clone.location.path)
-}
-
-/// The source is the file that most of the methods have an original in.
-fn finding(own: &[&Finding], files: &dyn Files) -> Result<Option<Finding>> {
-    let mut by_source: BTreeMap<&BString, Vec<(&Finding, &Match)>> = BTreeMap::new();
-    for &clone in own {
-        for original in originals(clone) {
-            let listed = by_source.entry(&original.site.path).or_default();
-            if listed.last().is_none_or(|&(last, _)| !std::ptr::eq(last, clone)) {
-                listed.push((clone, original));
+/// Those that have an original in the file where most have one, if that is enough.
+fn from_one_source<'a>(copies: &[(&'a Site, &'a Group)]) -> Option<Vec<Cloned<'a>>> {
+    let mut by_source: BTreeMap<&BString, Vec<Cloned>> = BTreeMap::new();
+    for &(copy, group) in copies {
+        let originals =
+            group.matches.iter().take(MOST_SOURCES).filter(|other| !other.is_peer && other.site.path != copy.path);
+        for Match { site: original, .. } in originals {
+            let listed = by_source.entry(&original.path).or_default();
+            if listed.last().is_none_or(|&(last, ..)| !std::ptr::eq(last, copy)) {
+                listed.push((copy, original, group));
             }
         }
     }
-    let methods =
-        |pairs: &[(&Finding, &Match)]| pairs.iter().filter(|(clone, _)| clone.kind != CloneKind::Partial).count();
-    let same = |pairs: &[(&Finding, &Match)]| {
-        pairs.iter().filter(|(clone, other)| clone.location.code == other.site.code).count()
-    };
-    let best = by_source.into_values().rev().max_by_key(|pairs| (methods(pairs), same(pairs)));
-    let Some(pairs) = best.filter(|pairs| methods(pairs) >= LEAST_METHODS) else { return Ok(None) };
+    let same = |cloned: &[Cloned]| cloned.iter().filter(|(copy, original, _)| copy.code == original.code).count();
+    let best = by_source.into_values().rev().max_by_key(|cloned| (methods(cloned), same(cloned)));
+    best.filter(|cloned| methods(cloned) >= LEAST_METHODS)
+}
 
-    let (first, Match { site: source, .. }) = pairs[0];
-    let (original, copy) = (parse(source, files)?, parse(&first.location, files)?);
+/// Of the source: three copies of one method are no copied file.
+fn methods(cloned: &[Cloned]) -> usize {
+    let whole = cloned.iter().filter(|(copy, ..)| copy.is_whole());
+    whole.map(|(_, original, _)| original.identity).collect::<FxHashSet<_>>().len()
+}
+
+fn finding(cloned: &[Cloned], files: &dyn Files) -> Result<Option<Finding>> {
+    let (location, source, group) = cloned[0];
+    let (original, copy) = (parse(source, files)?, parse(location, files)?);
     let Some(score) = judge_alone([original.text(), copy.text()])? else { return Ok(None) };
     let [mut in_original, mut in_copy] = excerpts([original.text(), copy.text()], Language::Java);
     let name = |file: &JavaFile| file.owners().first().map_or(0..0, |class| file.tokens()[class.name].span());
     (in_original.focus, in_copy.focus) = (name(&original), name(&copy));
-
-    let mut peer_files = FxHashSet::default();
-    let peers = pairs.iter().flat_map(|(clone, _)| &clone.matches).filter(|other| other.is_peer);
-    let peers =
-        peers.filter(|peer| peer.site.path != first.location.path && peer_files.insert(&peer.site.path)).cloned();
-    let is_named = |span: &std::ops::Range<usize>| in_copy.text[span.clone()] == in_copy.text[in_copy.focus.clone()];
-    let kind = match (in_original.differences.len() + in_copy.differences.len(), in_copy.renamed.iter().all(is_named)) {
-        (0, true) => CloneKind::Exact,
-        (0, false) => CloneKind::Renamed,
-        _ => CloneKind::Edited,
-    };
-    let acceptances: Vec<String> = pairs.iter().filter_map(|(clone, _)| clone.acceptance()).collect();
+    let of_group = |group: &Group| acceptance_of(&group.leader, group.matches.iter().map(|other| &other.site));
+    let mut acceptances: Vec<String> = cloned.iter().map(|(.., group)| of_group(group)).collect();
+    acceptances.sort();
+    acceptances.dedup();
     Ok(Some(Finding {
-        detail: Detail::CopiedFile { methods: methods(&pairs), acceptance: acceptances.join("\n") },
-        kind,
-        location: whole(&first.location, &copy),
+        detail: Detail::CopiedFile { methods: methods(cloned), acceptance: acceptances.join("\n") },
+        kind: kind(&in_original, &in_copy),
+        location: whole(location, &copy),
         line: copy.line_at(in_copy.focus.start),
-        matches: [Match { site: whole(source, &original), score, is_peer: false, copied_to: None }]
-            .into_iter()
-            .chain(peers)
-            .collect(),
-        duplicated_tokens: pairs.iter().map(|(clone, _)| clone.duplicated_tokens).sum(),
+        matches: vec![Match { site: whole(source, &original), score, is_peer: false, copied_to: None }],
+        duplicated_tokens: cloned.iter().map(|(copy, ..)| copy.tokens.len()).sum(),
         renames: Vec::new(),
         copy: in_copy,
         original: in_original,
-        picture: first.picture.clone(),
+        picture: group.picture.clone(),
     }))
+}
+
+/// The class's own name has to differ.
+fn kind(original: &Excerpt, copy: &Excerpt) -> CloneKind {
+    let is_own_name = |span: &Range<usize>| copy.text[span.clone()] == copy.text[copy.focus.clone()];
+    match (original.differences.len() + copy.differences.len(), copy.renamed.iter().all(is_own_name)) {
+        (0, true) => CloneKind::Exact,
+        (0, false) => CloneKind::Renamed,
+        _ => CloneKind::Edited,
+    }
+}
+
+/// Copies of one file that arrive together make one finding.
+fn join(first: &mut Finding, further: Finding) {
+    if let (Detail::CopiedFile { acceptance, .. }, Some(more)) = (&mut first.detail, further.acceptance()) {
+        *acceptance += &format!("\n{more}");
+    }
+    first.duplicated_tokens += further.duplicated_tokens;
+    first.matches.push(Match {
+        score: further.first_match().score,
+        site: further.location,
+        is_peer: true,
+        copied_to: None,
+    });
 }
 
 /// The file of a method, named as its first class.

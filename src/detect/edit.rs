@@ -8,7 +8,7 @@ use similar::DiffTag;
 use super::comparison::{align, diff};
 use super::essence::{essence, working_statements};
 use super::significance::{Part, Turnover};
-use super::text::{Statement, Text, declares, key, tokens_of};
+use super::text::{Statement, Text, key, tokens_of};
 use crate::syntax::{Kind, Role, Word, gram_of};
 
 /// Statements that an edit took out, and those that it put in their place.
@@ -54,7 +54,7 @@ impl<'a> Side<'a> {
     }
 
     fn declared(&self, tokens: Range<usize>) -> FxHashSet<Name> {
-        tokens.filter(|&at| declares(self.text.file, at)).map(|at| self.text.meaning(at)).collect()
+        tokens.filter(|&at| self.text.file.declares(at)).map(|at| self.text.meaning(at)).collect()
     }
 
     fn title(&self) -> String {
@@ -139,7 +139,7 @@ impl<'a> Edit<'a> {
             .flat_map(|Side { text, .. }| {
                 text.words(text.method.parameters.start..text.tokens().end)
                     .into_iter()
-                    .filter(|&(_, at)| text.declares(at))
+                    .filter(|&(_, at)| text.file.declares(at))
             })
             .map(|(word, _)| word)
             .collect();
@@ -156,6 +156,11 @@ impl<'a> Edit<'a> {
         });
         (edit.hunks, edit.renames) = (hunks.collect(), renames);
         edit
+    }
+
+    /// Equal for the same edit in two copies.
+    pub fn hash(&self) -> u64 {
+        gram_of(self.hunks.iter().flat_map(|hunk| self.after.words(hunk.new.clone())).map(|(word, _)| word.meaning()))
     }
 
     /// Names that were replaced throughout, and whose declarations were too.
@@ -205,7 +210,7 @@ impl<'a> Edit<'a> {
                 let is_known = known.contains(&name) || renamed.contains(&name);
                 (
                     *renames.get(&name).unwrap_or(&name),
-                    (Part::of(word, name.0, file.written(at), declares(file, at), is_known), file.written(at)),
+                    (Part::of(word, name.0, file.written(at), file.declares(at), is_known), file.written(at)),
                 )
             };
             side.essence(statements).map(part).collect::<Vec<_>>()

@@ -1,12 +1,7 @@
 //! What of a statement decides what the program does, as far as its tokens tell.
 
-use std::ops::Range;
-
 use super::text::{Statement, Text};
 use crate::syntax::{JavaFile, Kind, Role, Word};
-
-/// No longer list of type arguments is looked for, which keeps the search linear.
-const MOST_TYPE_TOKENS: usize = 64;
 
 /// The statements without annotations, and without those that only log.
 pub(super) fn working_statements(text: Text) -> Vec<Statement> {
@@ -50,7 +45,7 @@ pub(super) fn essence(file: &JavaFile, statement: &Statement) -> Statement {
     let mut resumed = 0;
     for &own @ (word, at) in statement {
         let follows_class = kept.last().is_some_and(is_class);
-        if let Some(arguments) = type_arguments(file, at).filter(|_| follows_class && at >= resumed) {
+        if let Some(arguments) = file.type_arguments(at).filter(|_| follows_class && at >= resumed) {
             resumed = arguments.end;
         }
         if at < resumed || (throws && word.role() == Role::Text) {
@@ -78,21 +73,4 @@ pub(super) fn essence(file: &JavaFile, statement: &Statement) -> Statement {
         kept.push(own);
     }
     kept
-}
-
-/// From a `<` to its `>`, if only types stand between.
-fn type_arguments(file: &JavaFile, open: usize) -> Option<Range<usize>> {
-    use Kind::*;
-    let mut depth = 0;
-    for at in (file.kind(open) == Some(Less)).then_some(open..open + MOST_TYPE_TOKENS)? {
-        match file.kind(at)? {
-            Less => depth += 1,
-            Greater if depth == 1 => return Some(open..at + 1),
-            Greater => depth -= 1,
-            Identifier | Dot | Comma | Question | Extends | Super | OpenBracket | CloseBracket => {}
-            kind if kind.is_primitive() => {}
-            _ => return None,
-        }
-    }
-    None
 }

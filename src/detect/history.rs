@@ -16,7 +16,7 @@ use crate::index::{CodeId, Damaged, Index, Site};
 use crate::model::{Bag, Sketch};
 use crate::scope::{LeftOut, Scope, is_java};
 use crate::snapshot::{FileChange, Files};
-use crate::syntax::{Code, Kind, Method, Role, Word};
+use crate::syntax::{Code, Kind, Method, Role, Word, gram};
 
 /// An edit is blamed for a clone only if it makes the shared code grow by this factor. Otherwise a
 /// line added to one of two look-alikes could tip them over the threshold.
@@ -50,6 +50,8 @@ struct Traced {
     code: CodeId,
     former: Option<usize>,
     is_written: bool,
+    /// Or nothing at all; the names are those of variables.
+    only_names_changed: bool,
     /// See [`Surplus::fresh_words`]; empty if the code is as it was.
     fresh_words: Vec<u32>,
 }
@@ -112,15 +114,15 @@ impl History {
         self.bases.iter().all(|base| base.added_files.contains(path))
     }
 
-    /// How many of a file's methods the change added or edited, nested ones aside.
+    /// How many of a file's methods the change added or edited.
     pub(super) fn methods_touched(&self, path: &BString) -> usize {
         let touched = |base: &Base| base.touched.get(path).copied().unwrap_or(0);
         self.bases.iter().map(touched).min().unwrap_or(0)
     }
 
-    /// Whether some base has the method as it is now.
+    /// Whether some base has the method as it is now, but for its variables' names.
     pub(super) fn left_alone(&self, site: &Site) -> bool {
-        self.bases.iter().any(|base| base.origin(site).is_none_or(|origin| base.kept(origin)))
+        self.bases.iter().any(|base| base.origin(site).is_none_or(|origin| origin.only_names_changed))
     }
 
     pub(super) fn reworks(&self, name: Word) -> bool {
@@ -211,22 +213,29 @@ impl Base {
         let (origins, surplus) = rayon::join(|| trace(&old, &new), || Surplus::new(&old, &new));
         let sketches = old.iter().map(|_| OnceLock::new()).collect();
         let mut base = Self { reworked: &fields(&new) ^ &fields(&old), old, sketches, ..Self::default() };
+        let mut last_touched = None;
         for (Origin { former, fresh_words }, version) in
             origins.into_iter().zip(new).filter(|(_, new)| !new.tokens.is_empty())
         {
             let is_written = former.is_none() || fresh_words >= LEAST_BLAMED_WORDS.max(version.words() / 5);
-            let mut traced = Traced { code: version.id, former, is_written, fresh_words: Vec::new() };
+            let meaning = |version: &Version| gram(version.code.body(), Word::meaning);
+            let only_names_changed = former.is_some_and(|former| meaning(&base.old[former]) == meaning(&version));
+            let mut traced =
+                Traced { code: version.id, former, is_written, only_names_changed, fresh_words: Vec::new() };
             let is_kept = base.kept(&traced);
             if !is_kept {
-                *base.touched.entry(version.path.clone()).or_default() += usize::from(version.around.is_none());
+                // An edit in a nested method is one in the method around it too, which comes just before.
+                let is_counted =
+                    last_touched.take().is_some_and(|(path, end)| path == version.path && version.tokens.end <= end);
+                *base.touched.entry(version.path.clone()).or_default() += usize::from(!is_counted);
+                last_touched = Some((version.path.clone(), version.tokens.end));
                 traced.fresh_words = surplus.fresh_words(&version.code, former.map(|former| &base.old[former].code));
             }
             base.origins.entry(version.path.clone()).or_default().insert(version.tokens.start, traced);
-            match former.filter(|&former| base.old[former].has_signature_of(&version)) {
-                None if is_kept && former.is_some_and(|former| base.old[former].name == version.name) => {}
-                None => base.reworked.extend(version.name),
-                Some(former) => base.edited.extend((!is_kept).then_some((former, version))),
-            }
+            let is_renamed = former.is_none_or(|former| base.old[former].name != version.name);
+            let alike = former.filter(|&former| base.old[former].is_called_as(&version));
+            base.reworked.extend(version.name.filter(|_| is_renamed || !(is_kept || alike.is_some())));
+            base.edited.extend(alike.filter(|_| !is_kept).zip(Some(version)));
         }
         base
     }

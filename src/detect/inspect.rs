@@ -114,7 +114,7 @@ impl<'a> Side<'a> {
 
     fn part(&self, statements: &std::ops::Range<usize>) -> Option<Self> {
         let Text { file, method, .. } = self.text;
-        let tokens = file.block(method, statements)?;
+        let tokens = file.block(method, Vec::from_iter(file.statements(method.body())).get(statements.clone())?)?;
         let sketch = self.sketch.part(&Code::of(file, method), statements);
         Some(Self::new(self.text.narrowed(tokens.clone()), self.site.narrowed(file, &tokens), sketch))
     }

@@ -43,15 +43,15 @@ pub(super) fn find(history: &History, detector: &Detector) -> Result<Vec<Finding
         detector.files,
         |suspect, sources| finding(suspect, sources, history, detector),
     )?;
-    let mut findings: Vec<Finding> = findings.into_iter().flatten().collect();
+    let mut findings: Vec<(Finding, u64)> = findings.into_iter().flatten().collect();
     // One finding is enough for an edit that was made in several copies, or in a nested method.
-    findings.sort_by(|a, b| a.location.position().cmp(&b.location.position()));
+    findings.sort_by(|a, b| a.0.location.position().cmp(&b.0.location.position()));
     let mut told = FxHashSet::default();
-    findings.retain(|finding| {
-        let places = finding.matches.iter().map(|other| (other.site.path.clone(), other.site.tokens.start));
+    findings.retain(|(finding, edit)| {
+        let places = finding.matches.iter().map(|other| (other.site.path.clone(), other.site.tokens.start, *edit));
         places.filter(|place| told.insert(place.clone())).count() > 0
     });
-    Ok(findings)
+    Ok(findings.into_iter().map(|(finding, _)| finding).collect())
 }
 
 /// Accepted pairs and isolated parts are no excuse: they are the copies that are here to stay.
@@ -93,7 +93,13 @@ fn suspect(old: &Version, new: &Version, history: &History, detector: &Detector)
     Ok((!copies.is_empty()).then_some(Suspect { before, after, copies }))
 }
 
-fn finding(suspect: &Suspect, sources: &Sources, history: &History, detector: &Detector) -> Result<Option<Finding>> {
+/// With a hash of what the edit wrote.
+fn finding(
+    suspect: &Suspect,
+    sources: &Sources,
+    history: &History,
+    detector: &Detector,
+) -> Result<Option<(Finding, u64)>> {
     let (before, after) = (sources.text(&suspect.before)?, sources.text(&suspect.after)?);
     let (edited, ignored) = after.site(suspect.after.path.as_bstr(), suspect.after.content, detector.scope);
     // The edit itself may have left too little to be compared, and is missing from the copy all the same.
@@ -114,7 +120,9 @@ fn finding(suspect: &Suspect, sources: &Sources, history: &History, detector: &D
         let other =
             Match { site: site.narrowed(copy.text.file, &there), score: *score, is_peer: false, copied_to: None };
         if let Some(finding) = &mut finding {
-            finding.matches.push(other);
+            // A nested method's statements are those of the method around it too.
+            let is_listed = finding.matches.iter().any(|listed| listed.site.position() == other.site.position());
+            finding.matches.extend((!is_listed).then_some(other));
             continue;
         }
         let written: Vec<_> = hunks.iter().map(|hunk| hunk.new.clone()).collect();
@@ -138,7 +146,7 @@ fn finding(suspect: &Suspect, sources: &Sources, history: &History, detector: &D
             picture: picture.clone(),
         });
     }
-    Ok(finding)
+    Ok(finding.map(|finding| (finding, edit.hash())))
 }
 
 type Differences = Vec<(Range<usize>, Difference)>;

@@ -106,7 +106,7 @@ fn leftover(comparison: &Comparison) -> Option<([usize; 2], String, usize)> {
     });
 
     let stayed = |name: &&Use| name.names[0] == name.names[1] && in_copy.get(name.names[1]) == Some(&1);
-    uses.iter().filter(stayed).filter(|left| !copy.declares(left.tokens[1])).find_map(|left| {
+    uses.iter().filter(stayed).filter(|left| !copy.file.declares(left.tokens[1])).find_map(|left| {
         let others: Vec<&Use> =
             by_name[left.names[0]].iter().copied().filter(|other| other.tokens != left.tokens).collect();
         let expected = others.first()?.names[1];

@@ -25,6 +25,7 @@ mod version;
 mod wording;
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use anyhow::Result;
 use bstr::{BStr, ByteSlice};
@@ -45,6 +46,7 @@ use crate::model::Model;
 use crate::progress::Progress;
 use crate::scope::Scope;
 use crate::snapshot::Files;
+use copied_file::CopiedFiles;
 use graph::Graph;
 use groups::Group;
 
@@ -66,20 +68,33 @@ impl Detector<'_> {
         let rules = self.config.rules;
         let mut findings = Vec::new();
         if rules.clone || rules.missed_rename || rules.copied_file {
-            let groups = self.groups(history.written_code(self.config.min_block_tokens), history, |_| true)?;
-            if rules.missed_rename {
-                findings.extend(missed_rename::find(&groups, self.files)?);
-            }
-            let mut clones = explain::explain(&groups, history, self.files)?;
-            if rules.copied_file {
-                findings.extend(copied_file::gather(&mut clones, history, self.files)?);
-            }
-            findings.extend(clones.into_iter().filter(|_| rules.clone));
+            findings = self.in_new_code(history)?;
         }
         if rules.missed_edit {
             findings.extend(missed_edit::find(history, self)?);
         }
         Ok(ordered(findings))
+    }
+
+    fn in_new_code(&self, history: &History) -> Result<Vec<Finding>> {
+        let (rules, written) = (self.config.rules, history.written_code(self.config.min_block_tokens));
+        let mut groups = self.groups(written, history, |_| true)?;
+        let mut findings = if rules.missed_rename { missed_rename::find(&groups, self.files)? } else { Vec::new() };
+        let copied =
+            if rules.copied_file { CopiedFiles::find(&groups, history, self.files)? } else { CopiedFiles::default() };
+        if rules.clone {
+            if !copied.findings.is_empty() {
+                // What a copied file's method led needs another leader.
+                let rest = groups.iter().flat_map(Group::arrivals).filter(|site| !copied.tells_of(site));
+                let rest = BTreeSet::from_iter(rest.map(|site| site.code));
+                groups = self.groups(rest.into_iter().collect(), history, |site| !copied.tells_of(site))?;
+                groups.iter_mut().for_each(|group| group.matches.retain(|other| !copied.tells_of(&other.site)));
+                groups.retain(|group| !group.matches.is_empty());
+            }
+            findings.extend(explain::explain(&groups, history, self.files)?);
+        }
+        findings.extend(copied.findings);
+        Ok(findings)
     }
 
     /// Every group of clones with a member that is `wanted`.

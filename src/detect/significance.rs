@@ -11,8 +11,9 @@ const MOST_NEW_WORDS: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Part {
-    /// `if`, `throw`, `try` and the like.
+    /// `if`, `try` and the like.
     Control,
+    Jump,
     /// A comparison or a logical operator.
     Test,
     Arithmetic,
@@ -34,11 +35,8 @@ impl Part {
     pub fn of(word: Word, kind: Kind, written: &str, is_declaration: bool, is_known: bool) -> Self {
         use Kind::*;
         match (word.role(), kind) {
-            (
-                _,
-                If | Else | For | While | Case | Throw | Return | Break | Continue | Try | Catch | Finally
-                | Synchronized,
-            ) => Self::Control,
+            (_, If | Else | For | While | Case | Try | Catch | Finally | Synchronized) => Self::Control,
+            (_, Throw | Return | Break | Continue) => Self::Jump,
             (_, Equal | NotEqual | Less | LessEqual | Greater | GreaterEqual | And | Or | Bang | Question) => {
                 Self::Test
             }
@@ -62,8 +60,10 @@ impl Part {
 pub(super) struct Turnover<'a> {
     gone: Vec<Part>,
     come: Vec<Part>,
-    /// Of both, as they are written.
-    spellings: Vec<&'a str>,
+    /// Of each, as they are written.
+    spellings: [Vec<&'a str>; 2],
+    /// Whether the old code has an operator whose sides can change places to no effect.
+    has_symmetry: bool,
     /// Whether it only takes out whole statements.
     is_deletion: bool,
 }
@@ -81,8 +81,9 @@ impl<'a> Turnover<'a> {
                 |word: &K| left.get_mut(word).and_then(|left| left.checked_sub(1).map(|rest| *left = rest)).is_some();
             own.iter().filter(|(word, _)| !is_matched(word)).map(|&(_, written)| written).unzip()
         };
+        let has_symmetry = removed.iter().any(|(_, (_, written))| matches!(*written, "==" | "!=" | "++" | "--"));
         let ((gone, old), (come, new)) = (surplus(&removed, &added), surplus(&added, &removed));
-        Self { gone, come, spellings: [old, new].concat(), is_deletion: added.is_empty() }
+        Self { gone, come, spellings: [old, new], has_symmetry, is_deletion: added.is_empty() }
     }
 
     /// Whether it exchanges a word that is in the name of only one of two methods, as when `post`
@@ -95,22 +96,38 @@ impl<'a> Turnover<'a> {
             && self
                 .spellings
                 .iter()
+                .flatten()
                 .flat_map(|text| words(text))
                 .any(|word| own.contains(&word) != other.contains(&word))
+    }
+
+    /// A string cut in two, `10` as `1_0` or `10L`, or `x = x + y` as `x += y`.
+    fn only_respells(&self) -> bool {
+        let value = |written: &[&str]| -> String {
+            let pieces = written.iter().filter(|text| **text != "+").map(|text| match text.strip_prefix('"') {
+                Some(text) => text.strip_suffix('"').unwrap_or(text).to_owned(),
+                None => text.trim_end_matches(['L', 'l']).replace('_', ""),
+            });
+            pieces.collect()
+        };
+        let [old, new] = &self.spellings;
+        let is_literal = self.gone.contains(&Part::Literal) && self.come.contains(&Part::Literal);
+        let is_compound = |short: &[&str], long: &[&str]| matches!((short, long), ([compound], [assign, .., operator]) if *compound == format!("{operator}{assign}"));
+        (is_literal && value(old) == value(new)) || is_compound(old, new) || is_compound(new, old)
     }
 
     pub fn changes_behaviour(&self) -> bool {
         use Part::*;
         let (went, came) = (|part| self.gone.contains(&part), |part| self.come.contains(&part));
-        if self.come.len() > MOST_NEW_WORDS {
+        if self.come.len() > MOST_NEW_WORDS || self.only_respells() {
             return false;
         }
         if self.is_deletion {
             // Checks and variables go when they are no longer needed.
-            return !(went(Declaration) || went(Control));
+            return !(went(Declaration) || went(Control) || went(Jump));
         }
-        let controls = |parts: &[Part]| parts.iter().filter(|&&part| part == Control).count();
-        if controls(&self.come) > controls(&self.gone) || (came(Equals) && went(Test)) {
+        let controls = |parts: &[Part]| parts.iter().filter(|part| matches!(part, Control | Jump)).count();
+        if controls(&self.come) > controls(&self.gone) || (came(Equals) && went(Test)) || (came(Jump) && went(Jump)) {
             return true;
         }
         let names_a_literal = came(Constant) && went(Literal);
@@ -125,7 +142,7 @@ impl<'a> Turnover<'a> {
         if came(Call) {
             return !(went(Test) || went(Literal) || went(Constant));
         }
-        let is_reordering = self.gone.is_empty() && self.come.is_empty();
+        let is_reordering = self.gone.is_empty() && self.come.is_empty() && !self.has_symmetry;
         let is_negation = self.gone == [Test];
         let is_exchange = [Type, Constant].into_iter().any(|part| came(part) && went(part));
         is_reordering

@@ -46,20 +46,15 @@ impl<'a> Text<'a> {
         Self { file, method, start: method.tokens.start, end: method.tokens.end }
     }
 
-    /// The code at `site`, whose method must be what the index said.
+    /// The code at `site`. A whole method must be what the index said.
     pub fn at(site: &Site, file: &'a JavaFile) -> Result<Self> {
-        Self::find(file, site.token_range(), site.code).ok_or_else(|| stale(site))
-    }
-
-    pub fn find(file: &'a JavaFile, Range { start, end }: Range<usize>, code: CodeId) -> Option<Self> {
-        let opened = &file.methods()[..file.methods().partition_point(|method| method.open_brace < end)];
-        let mut around = opened.iter().rev().filter(|method| method.tokens.start <= start && end <= method.tokens.end);
-        around.find(|method| CodeId::of(&Code::of(file, method)) == code).map(|method| Self {
-            file,
-            method,
-            start,
-            end,
-        })
+        let (first, tokens) = (site.method_start() as usize, site.token_range());
+        let later = &file.methods()[file.methods().partition_point(|method| method.open_brace < first)..];
+        let method = later.iter().find(|method| method.tokens.start == first).filter(|method| match site.is_whole() {
+            true => method.tokens == tokens && CodeId::of(&Code::of(file, method)) == site.code,
+            false => tokens.end <= method.tokens.end,
+        });
+        Ok(Self::whole(file, method.ok_or_else(|| stale(site))?).narrowed(tokens))
     }
 
     /// As the index would have its method, and why it would not.
@@ -88,8 +83,7 @@ impl<'a> Text<'a> {
     }
 
     pub fn statements(self) -> Vec<Statement> {
-        let statements = self.file.statements(self.method.body());
-        statements.filter(|tokens| self.tokens().contains(&tokens.start)).map(|tokens| self.words(tokens)).collect()
+        self.file.statements(self.body()).map(|tokens| self.words(tokens)).collect()
     }
 
     pub fn words(self, tokens: Range<usize>) -> Statement {
@@ -102,11 +96,6 @@ impl<'a> Text<'a> {
 
     pub fn line(self, token: usize) -> u32 {
         self.file.line_at(self.file.tokens()[token].span().start)
-    }
-
-    /// Whether the name at `token` follows a type or opens a lambda, as no use of a field does.
-    pub fn declares(self, token: usize) -> bool {
-        declares(self.file, token)
     }
 
     /// A method's name, or a block's first statement.
@@ -129,9 +118,4 @@ impl<'a> Text<'a> {
             anchors: marking.anchors.iter().map(|&token| self.line(token)).collect(),
         }
     }
-}
-
-pub(super) fn declares(file: &JavaFile, token: usize) -> bool {
-    file.kind_before(token, 1).is_some_and(|kind| kind.ends_type() || matches!(kind, Kind::Ellipsis | Kind::Class))
-        || file.kind(token + 1) == Some(Kind::Arrow)
 }

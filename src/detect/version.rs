@@ -8,7 +8,7 @@ use crate::index::CodeId;
 use crate::model::Opening;
 use crate::scope::MAX_DEPTH;
 use crate::snapshot::Content;
-use crate::syntax::{Code, JavaFile, Word, gram};
+use crate::syntax::{Code, JavaFile, Kind, Word, gram};
 
 /// A method, however small; or all that a file has outside its methods, since a method can be
 /// extracted from a field's value too.
@@ -60,12 +60,12 @@ impl Version {
         versions
     }
 
-    /// Whether it has the other's class or file, name and types.
-    pub fn has_signature_of(&self, other: &Self) -> bool {
-        let types = |version: &Self| gram(version.code.signature(), Word::api);
-        (self.identity == other.identity || self.path == other.path)
-            && self.name == other.name
-            && types(self) == types(other)
+    /// Whether it stands in the other's class or file, and takes and gives the same types.
+    pub fn is_called_as(&self, other: &Self) -> bool {
+        let types = |version: &Self| {
+            version.code.signature().split(|word| word.is(Kind::Throws)).next().map(|words| gram(words, Word::api))
+        };
+        (self.identity == other.identity || self.path == other.path) && types(self) == types(other)
     }
 
     pub fn words(&self) -> usize {

@@ -117,15 +117,10 @@ impl Finding {
 
     /// The entry for `clonebot.toml` that says "on purpose" to this finding; none where it would not.
     pub fn acceptance(&self) -> Option<String> {
-        let mut others: Vec<String> = self.matches.iter().map(|other| other.site.qualified_name()).collect();
-        others.sort();
-        // An entry accepts all pairs of its names, and a name with itself if it stands twice.
-        let others = others.chunk_by(|a, b| a == b).flat_map(|namesakes| namesakes.iter().take(2).cloned());
-        let names: Vec<String> = std::iter::once(self.location.qualified_name()).chain(others).collect();
         match &self.detail {
             Detail::MissedEdit { .. } => None,
             Detail::CopiedFile { acceptance, .. } => Some(acceptance.clone()),
-            _ => Some(format!("[[accepted]]\nmethods = {}", toml::Value::from(names))),
+            _ => Some(acceptance_of(&self.location, self.matches.iter().map(|other| &other.site))),
         }
     }
 
@@ -140,4 +135,13 @@ impl Finding {
     pub fn short_acceptance(&self) -> Option<String> {
         (self.matches.len() <= 12).then(|| self.acceptance())?.filter(|entry| entry.len() <= 2000)
     }
+}
+
+pub(super) fn acceptance_of<'a>(copy: &Site, others: impl IntoIterator<Item = &'a Site>) -> String {
+    let mut others: Vec<String> = others.into_iter().map(Site::qualified_name).collect();
+    others.sort();
+    // An entry accepts all pairs of its names, and a name with itself if it stands twice.
+    let others = others.chunk_by(|a, b| a == b).flat_map(|namesakes| namesakes.iter().take(2).cloned());
+    let names: Vec<String> = std::iter::once(copy.qualified_name()).chain(others).collect();
+    format!("[[accepted]]\nmethods = {}", toml::Value::from(names))
 }

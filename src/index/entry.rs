@@ -22,6 +22,8 @@ pub struct Site {
     pub identity: u64,
     pub lines: RangeInclusive<u32>,
     pub tokens: Range<u32>,
+    /// The first token of the method, if this is only a part of it.
+    pub part_of: Option<u32>,
     pub code: CodeId,
     pub access: Access,
     /// A bit for each primitive type that it uses.
@@ -39,6 +41,7 @@ impl Site {
             identity,
             lines: file.lines(&method.tokens),
             tokens: method.tokens.start as u32..method.tokens.end as u32,
+            part_of: None,
             code,
             access: Access::of(file, method),
             primitives: tokens.iter().fold(0, |bits, token| bits | token.kind.primitive_bit()),
@@ -55,6 +58,7 @@ impl Site {
             identity: 0,
             lines: 0..=0,
             tokens: tokens.start as u32..tokens.end as u32,
+            part_of: None,
             code,
             access: Access { visibility: Visibility::None, is_static: false },
             primitives: 0,
@@ -63,7 +67,16 @@ impl Site {
 
     /// The same method, with the lines and tokens of a part of it.
     pub fn narrowed(&self, file: &JavaFile, tokens: &Range<usize>) -> Self {
-        Self { lines: file.lines(tokens), tokens: tokens.start as u32..tokens.end as u32, ..self.clone() }
+        let part_of = Some(self.method_start());
+        Self { lines: file.lines(tokens), tokens: tokens.start as u32..tokens.end as u32, part_of, ..self.clone() }
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.part_of.is_none()
+    }
+
+    pub fn method_start(&self) -> u32 {
+        self.part_of.unwrap_or(self.tokens.start)
     }
 
     pub fn token_range(&self) -> Range<usize> {

@@ -131,6 +131,7 @@ impl Segment {
             identity: method.identity.get(),
             lines: lines.0..=lines.1,
             tokens: tokens.0..tokens.1,
+            part_of: None,
             access: Access::from_byte(method.access).ok_or(Damaged)?,
             primitives: method.primitives,
             code: CodeId(self.code_of(row)?.id.get()),

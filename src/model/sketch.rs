@@ -1,10 +1,12 @@
 //! All that an image needs of one side, worked out once however many pairs that side is in.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
 use super::Opening;
+use super::stretches::Seed;
 use crate::syntax::{Code, Feature, Frequencies, Kind, Role, Word, gram, gram_of};
 
 /// Longer code is sampled down to this many statements, which bounds the cost of a pair.
@@ -117,6 +119,7 @@ pub struct Sketch {
     /// A sample, if there are too many.
     pub(super) statements: Vec<Statement>,
     unsampled: Option<Vec<Statement>>,
+    pub(super) seeds: OnceLock<Vec<Seed>>,
     /// Every bag's items, sorted, with the bag in the high bits.
     items: Vec<u32>,
     pub(super) frequencies: Frequencies,
@@ -150,6 +153,7 @@ impl Sketch {
             opening: Opening::of(&[]),
             statements,
             unsampled,
+            seeds: OnceLock::new(),
             bag_sizes,
             overrides: code.overrides(),
             hashes: [Word::shape, Word::meaning].map(|view| gram(body, view)),
@@ -169,10 +173,6 @@ impl Sketch {
 
     pub(super) fn all_statements(&self) -> &[Statement] {
         self.unsampled.as_ref().unwrap_or(&self.statements)
-    }
-
-    pub fn statement_count(&self) -> usize {
-        self.all_statements().len()
     }
 
     /// For each of some statements.

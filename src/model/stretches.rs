@@ -39,19 +39,18 @@ pub fn stretches(a: &Sketch, b: &Sketch, least_words: usize) -> Vec<Stretch> {
     if a.words().min(b.words()) < least_words * (1 + usize::from(is_repeat)) {
         return Vec::new();
     }
-    let sides = [a.all_statements(), b.all_statements()];
-    let mut seeds: Vec<(u32, u32, usize)> = (0..sides[1].len())
-        .filter(|&column| sides[1][column].words >= LEAST_SEED_WORDS)
-        .map(|column| (sides[1][column].hashes[0], sides[1][column].hashes[2], column))
-        .collect();
-    seeds.sort_unstable();
+    // The shorter is walked, so that one long method costs little for each of many short ones.
+    if a.all_statements().len() > b.all_statements().len() {
+        return stretches(b, a, least_words).into_iter().map(|[of_b, of_a]| [of_a, of_b]).collect();
+    }
+    let (sides, seeds) = ([a.all_statements(), b.all_statements()], b.seeds.get_or_init(|| seeds(b.all_statements())));
 
     let mut found: Vec<(f32, Stretch)> = Vec::new();
     // The searches that have reached the current row, whether or not they found enough.
     let mut open: Vec<Stretch> = Vec::new();
     for (row, seed) in sides[0].iter().enumerate().filter(|(_, seed)| seed.words >= LEAST_SEED_WORDS) {
         open.retain(|[rows, _]| rows.end > row);
-        for column in partners(&seeds, seed, if is_repeat { row + 1 } else { 0 }) {
+        for column in partners(seeds, seed, if is_repeat { row + 1 } else { 0 }) {
             if open.len() >= 2 * MOST_SEEDS || open.iter().any(|[_, columns]| columns.contains(&column)) {
                 continue;
             }
@@ -102,8 +101,18 @@ fn parts<'a>(sides: [&'a [Statement]; 2], stretch: &Stretch) -> [&'a [Statement]
     [0, 1].map(|side| &sides[side][stretch[side].clone()])
 }
 
+/// The hashes of a statement's shape and of all of it, and its position.
+pub(super) type Seed = (u32, u32, usize);
+
+fn seeds(statements: &[Statement]) -> Vec<Seed> {
+    let large = statements.iter().zip(0..).filter(|(statement, _)| statement.words >= LEAST_SEED_WORDS);
+    let mut seeds: Vec<Seed> = large.map(|(statement, at)| (statement.hashes[0], statement.hashes[2], at)).collect();
+    seeds.sort_unstable();
+    seeds
+}
+
 /// From the column `first` on: the statements that are the same as `seed`, then others of its shape.
-fn partners<'a>(seeds: &'a [(u32, u32, usize)], seed: &Statement, first: usize) -> impl Iterator<Item = usize> + 'a {
+fn partners<'a>(seeds: &'a [Seed], seed: &Statement, first: usize) -> impl Iterator<Item = usize> + 'a {
     let [shape, _, exact] = seed.hashes;
     let from = |key| &seeds[seeds.partition_point(|&other| other < key)..];
     let same = from((shape, exact, first)).iter().take_while(move |other| (other.0, other.1) == (shape, exact));

@@ -13,7 +13,7 @@ pub fn unified(old: &str, new: &str, context: Option<usize>) -> String {
         let indentation = &text[..text.len() - text.trim_start().len()];
         let lines = text.split_inclusive(['\n']).flat_map(|line| line.trim_end().split('\r')).take(100 * DIFF_LINES);
         let plain = |line: &str| line.strip_prefix(indentation).unwrap_or(line).replace('\t', "    ");
-        lines.map(|line| visible(&shortened(&plain(line), LINE_CHARACTERS))).collect::<Vec<_>>()
+        lines.map(plain).collect::<Vec<_>>()
     });
     let [old, new] = [&old, &new].map(|lines| lines.iter().map(String::as_str).collect::<Vec<_>>());
     let diff = TextDiff::from_slices(&old, &new);
@@ -27,7 +27,9 @@ pub fn unified(old: &str, new: &str, context: Option<usize>) -> String {
                 ChangeTag::Delete => '-',
                 ChangeTag::Insert => '+',
             };
-            format!("{sign}{}", change.value())
+            // What differs may stand far to the right.
+            let characters = if change.tag() == ChangeTag::Equal { LINE_CHARACTERS } else { 2 * LINE_CHARACTERS };
+            format!("{sign}{}", visible(&shortened(change.value(), characters)))
         });
         (number > 0).then(|| " …".to_owned()).into_iter().chain(changes)
     });

@@ -2,19 +2,19 @@
 
 use bstr::BString;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
 use super::Document;
 use super::fingerprint::{Fingerprint, Template};
 use super::margins::{Margins, margins};
+use super::twins::gather;
 use crate::progress::Progress;
 use crate::source::Skip;
 
-/// Of more files that are the same, the rest are paired only with the first. All pairs would grow as the square.
+/// Of more twins, the rest are paired only with the first. All pairs would grow as the square.
 const MOST_TWINS: usize = 32;
 
 pub struct Candidates {
-    /// The positions of the files that have one fingerprint.
+    /// The positions of each group of twins.
     twins: Vec<Vec<usize>>,
     /// Between two of those.
     pub pairs: Vec<([usize; 2], Margins)>,
@@ -30,17 +30,15 @@ impl Candidates {
         let read: Vec<_> =
             read.map(|file| file.text().map(|text| Fingerprint::new(&text, file.language, template))).collect();
         let (mut skipped, mut slight) = (Vec::new(), 0);
-        let mut twins: FxHashMap<Fingerprint, Vec<usize>> = FxHashMap::default();
+        let mut fingerprints = Vec::with_capacity(documents.len());
         for (position, fingerprint) in read.into_iter().enumerate() {
             match fingerprint {
                 Err(skip) => skipped.push((documents[position].name.clone(), skip)),
                 Ok(fingerprint) if fingerprint.is_slight() => slight += 1,
-                Ok(fingerprint) => twins.entry(fingerprint).or_default().push(position),
+                Ok(fingerprint) => fingerprints.push((position, fingerprint)),
             }
         }
-        let mut distinct: Vec<_> = twins.into_iter().collect();
-        distinct.sort_unstable_by_key(|(_, positions)| positions[0]);
-        let (fingerprints, twins) = distinct.into_iter().unzip();
+        let (fingerprints, twins) = gather(fingerprints).into_iter().unzip();
         Self { twins, pairs: margins(fingerprints), skipped, slight }
     }
 
@@ -55,7 +53,7 @@ impl Candidates {
         a.flat_map(move |&a| b.clone().map(move |&b| [a.min(b), a.max(b)]))
     }
 
-    /// The pairs of files with the same tokens.
+    /// The pairs of twins.
     pub fn same(&self) -> impl Iterator<Item = [usize; 2]> {
         self.twins.iter().flat_map(|twins| {
             let earlier = |later: usize| &twins[..if later < MOST_TWINS { later } else { 1 }];

@@ -12,7 +12,6 @@ const LENGTHS: [usize; FAMILIES] = [6, 20];
 const LEAST_GRAMS: usize = 20;
 
 /// Each set is sorted.
-#[derive(PartialEq, Eq, Hash)]
 pub struct Fingerprint(pub [Vec<u32>; FAMILIES]);
 
 /// The n-grams of code that everyone was given.

@@ -12,6 +12,8 @@ const NEIGHBOURS: usize = 8;
 const BACKGROUND_RANK: usize = 4;
 /// More is not excused as background, or no large group of copies could be found.
 const MOST_BACKGROUND: f32 = 0.35;
+/// Where there are too few files to show one. Solutions to one task have about this much in common.
+const ASSUMED_BACKGROUND: f32 = 0.15;
 /// Added to the weight that two files have between them, since short files have the same shapes by chance.
 const SMOOTHING: [f32; FAMILIES] = [0.0, 300.0];
 
@@ -44,7 +46,7 @@ pub fn margins(fingerprints: Vec<Fingerprint>) -> Vec<([usize; 2], Margins)> {
         .collect();
 
     let backgrounds: Vec<Margins> =
-        neighbours.iter().map(|nearest| std::array::from_fn(|family| background(nearest, family))).collect();
+        neighbours.iter().map(|nearest| std::array::from_fn(|family| background(nearest, family, files))).collect();
     let mut pairs = Vec::with_capacity(files * NEIGHBOURS);
     for (file, nearest) in neighbours.iter().enumerate() {
         pairs.extend(nearest.iter().map(|&(other, likeness)| {
@@ -102,8 +104,8 @@ fn nearest(
     nearest[..nearest.len().min(NEIGHBOURS)].to_vec()
 }
 
-fn background(nearest: &[(usize, Margins)], family: usize) -> f32 {
+fn background(nearest: &[(usize, Margins)], family: usize, files: usize) -> f32 {
     let mut likeness: Vec<f32> = nearest.iter().map(|(_, likeness)| likeness[family]).collect();
     likeness.sort_by(|a, b| b.total_cmp(a));
-    likeness.get(BACKGROUND_RANK - 1).copied().unwrap_or(0.0)
+    likeness.get(BACKGROUND_RANK - 1).copied().unwrap_or(if files > BACKGROUND_RANK { 0.0 } else { ASSUMED_BACKGROUND })
 }

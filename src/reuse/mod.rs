@@ -9,6 +9,7 @@ mod lines;
 mod margins;
 mod method;
 mod ranking;
+mod twins;
 mod views;
 
 use std::borrow::Cow;

@@ -78,11 +78,9 @@ impl JavaFile {
             .filter(|range| range.clone().any(|at| Word::at(self, at).is_some()))
     }
 
-    /// The tokens of some of a method's statements, with the `;` and the braces that close them.
-    pub fn block(&self, method: &Method, statements: &Range<usize>) -> Option<Range<usize>> {
-        let mut ranges = self.statements(method.body()).take(statements.end).skip(statements.start);
-        let Range { start, end } = ranges.next()?;
-        let end = ranges.last().map_or(end, |last| last.end);
+    /// The tokens of some of a method's [`Self::statements`], with the `;` and the braces that close them.
+    pub fn block(&self, method: &Method, statements: &[Range<usize>]) -> Option<Range<usize>> {
+        let (start, end) = (statements.first()?.start, statements.last()?.end);
         let mut open_braces = self.tokens[start..end].iter().fold(0usize, |open, token| match token.kind {
             Kind::OpenBrace => open + 1,
             Kind::CloseBrace => open.saturating_sub(1),

@@ -3,6 +3,7 @@
 mod access;
 pub mod c;
 mod code;
+mod declarations;
 mod escapes;
 mod features;
 mod file;

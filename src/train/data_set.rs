@@ -66,11 +66,15 @@ pub struct Pair {
 
 impl DataSet {
     pub fn read(folder: &Path, unit: Unit) -> Result<Self> {
-        let items = parse(folder, unit.file_name(), items)?;
-        let mut numbers = FxHashMap::default();
-        for (number, Item { id, code, .. }) in items.iter().enumerate() {
-            let first = *numbers.entry(id.as_str()).or_insert(number);
-            ensure!(items[first].code == *code, "{} has two entries with the id `{id}`", folder.display());
+        let (mut numbers, mut items) = (FxHashMap::default(), Vec::new());
+        for item in parse(folder, unit.file_name(), entries)? {
+            let first: usize = *numbers.entry(item.id.clone()).or_insert(items.len());
+            match items.get(first) {
+                Some(Item { id, code, .. }) => {
+                    ensure!(*code == item.code, "{} has two entries with the id `{id}`", folder.display())
+                }
+                None => items.push(item),
+            }
         }
         let number = |id: &str| {
             numbers.get(id).copied().with_context(|| format!("{} has no entry with the id `{id}`", unit.file_name()))
@@ -98,7 +102,7 @@ fn parse<T>(folder: &Path, name: &str, parse: impl FnOnce(&[u8]) -> Result<T>) -
     read().with_context(|| format!("cannot read {}", path.display()))
 }
 
-fn items(bytes: &[u8]) -> Result<Vec<Item>> {
+fn entries(bytes: &[u8]) -> Result<Vec<Item>> {
     let text = source::decode(bytes);
     let lines: Vec<(&str, usize)> = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()).collect();
     let item = |&(line, number): &(&str, usize)| match serde_json::from_str::<Item>(line) {

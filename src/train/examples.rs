@@ -100,6 +100,8 @@ const MOST_STRANGER_OVERLAP: f32 = 0.5;
 const MOST_NEIGHBOUR_OVERLAP: f32 = 0.35;
 /// A name that more of a project's classes use is an override's, and says nothing about the code.
 const MOST_NAMESAKES: usize = 6;
+/// Namesakes are paired each with each, so a name is dropped that would fill more projects than this.
+const MOST_PROJECTS: usize = 32;
 const STRANGER_PROJECTS: usize = 3;
 const SIBLING_SHARE: f32 = 0.4;
 const VERBATIM_SHARE: f32 = 0.3;
@@ -115,8 +117,10 @@ pub fn unlabelled<N: Network>(
     for method in &corpus.methods {
         namesakes.entry(&method.place().name).or_default().push(method);
     }
-    namesakes
-        .retain(|_, methods| methods.chunk_by(|a, b| a.project == b.project).all(|own| own.len() <= MOST_NAMESAKES));
+    namesakes.retain(|_, methods| {
+        methods.len() <= MOST_NAMESAKES * MOST_PROJECTS
+            && methods.chunk_by(|a, b| a.project == b.project).all(|own| own.len() <= MOST_NAMESAKES)
+    });
     progress.start("Pairing", corpus.methods.len());
     let made = corpus.methods.par_iter().enumerate().map(|(number, method)| {
         progress.step();

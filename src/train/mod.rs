@@ -109,15 +109,18 @@ impl Trainer<'_> {
         let mut examples = examples::unlabelled::<N>(&corpus, is_wanted, pace.seed, progress)?;
         examples.extend(examples::labelled(&corpus));
         let (validation, training): (Vec<_>, Vec<_>) = examples.into_iter().partition(Example::is_held_out);
-        let has_enough = |examples: &[Example<N>]| {
-            [true, false].iter().all(|&answer| {
-                examples.iter().filter(|example| example.source.is_clone() == answer).count() >= LEAST_EXAMPLES
-            })
+        let counts = |examples: &[Example<N>]| {
+            [true, false].map(|answer| examples.iter().filter(|example| example.source.is_clone() == answer).count())
         };
+        let ([clones, others], held_out) = (counts(&training), counts(&validation));
+        let least_held_out = if N::THRESHOLD.or(former_threshold).is_some() { 1 } else { LEAST_EXAMPLES };
         ensure!(
-            has_enough(&training) && has_enough(&validation),
-            "too little Java to train on ({} methods outside tests): give some hundreds of methods or more, in clones and in other pairs",
-            corpus.methods.len()
+            clones.min(others) >= LEAST_EXAMPLES && held_out.iter().all(|&count| count >= least_held_out),
+            "too little Java to train on: its {} methods give {clones} clones and {others} other pairs, and {} and {} to hold out; \
+             it takes {LEAST_EXAMPLES} and {least_held_out} of each",
+            corpus.methods.len(),
+            held_out[0],
+            held_out[1],
         );
 
         let schedule = pace.schedule::<N>(if former_threshold.is_some() { TUNING_RATE } else { 1.0 });

@@ -36,6 +36,8 @@ pub fn read<T>(bytes: &[u8], mut convert: impl FnMut(Row) -> Result<T>) -> Resul
         let mut record = record?;
         if !record.iter().all(str::is_empty) {
             let line = record.position().map_or(0, csv::Position::line);
+            let swallows_rows = |cell: &str| cell.contains('\n') && cell.contains('\t');
+            ensure!(!record.iter().any(swallows_rows), "line {line} opens a quote that it does not close");
             record.extend(std::iter::repeat_n("", columns.len().saturating_sub(record.len())));
             let row = record.deserialize::<Row>(Some(&columns)).ok().filter(|row| row.is_clone() || row.label == 0.0);
             rows.push(

@@ -28,7 +28,16 @@ fn a_clone_from_elsewhere_stays_a_finding_and_a_second_new_copy_is_named() {
         .commit()
         .class("src/B.java", &[&METHODS[..], &[REACH]].concat())
         .class("src/C.java", &METHODS);
-    assert_eq!(repo.change(), ["copied-file B.B ~ A.A C.total", "exact B.reach ~ Z.reach"]);
+    assert_eq!(repo.change(), ["copied-file B.B ~ A.A C.C", "exact B.reach ~ Z.reach"]);
+}
+
+#[test]
+fn a_further_copy_of_one_of_its_methods_keeps_its_own_finding_whatever_the_files_are_called() {
+    for (file, other) in [("G", "S"), ("Z", "S")] {
+        let repo = Repo::with(&METHODS);
+        repo.class(&format!("src/{file}.java"), &METHODS).class(&format!("src/{other}.java"), &[RETRY]);
+        assert_eq!(repo.change(), [format!("copied-file {file}.{file} ~ A.A"), "exact S.retry ~ A.retry".into()]);
+    }
 }
 
 #[test]

@@ -113,13 +113,15 @@ fn a_set_is_read_as_people_save_it_and_a_fault_in_it_is_named() {
     let (table, methods) = (read("pairs.tsv"), read("methods.jsonl"));
     let saved = format!("\u{FEFF}{}\t\t\t\n", table.replace("label", " Label")).replace('\n', "\r\n");
     folder.write("set/pairs.tsv", saved.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-    let packed = liblzma::encode_all(format!("\u{FEFF}{methods}\n").replace('\n', "\r\n").as_bytes(), 1).unwrap();
+    let packed =
+        liblzma::encode_all(format!("\u{FEFF}{methods}\n{methods}").replace('\n', "\r\n").as_bytes(), 1).unwrap();
     folder.remove("set/methods.jsonl").write("set/methods.jsonl.xz", &packed);
     assert_eq!(eval().json(), clean);
 
     for (table, cause) in [
         ("a\tb\tlabel\n0\t77\t1\n", "line 2: methods.jsonl has no entry with the id `77`"),
         ("a\tb\tlabel\n0\t1\t1\n0\t2\tmaybe\n", "line 3: `label` must be 1 or 0"),
+        ("a\tb\tlabel\tnote\n0\t1\t1\t\"alike\n2\t3\t1\tso\n", "line 2 opens a quote"),
         ("a,b,label\n0,1,1\n", "tab-separated"),
     ] {
         folder.write("set/pairs.tsv", table);

@@ -85,6 +85,24 @@ fn what_most_of_a_collection_shares_is_a_template_but_the_same_file_never_is() {
 }
 
 #[test]
+fn a_whole_class_that_copies_one_file_is_found() {
+    let whole = class("Main", &[TOTAL, SETTINGS, RETRY, SEARCH]);
+    let disguises: [&dyn Fn(usize) -> String; 2] =
+        [&|student| whole.replace("long pause", &format!("greet(\"student {student}\"); long pause")), &|student| {
+            ["sum", "row", "pause", "low", "found"]
+                .iter()
+                .fold(whole.clone(), |text, name| text.replace(name, &format!("{name}{student}")))
+        }];
+    for (disguise, students) in disguises.into_iter().flat_map(|disguise| [(disguise, 6), (disguise, 30)]) {
+        let folder = Repo::plain();
+        for student in 0..students {
+            folder.write(format!("{student}.java"), disguise(student));
+        }
+        assert_eq!(reuse(&folder, &[]).len(), students * (students - 1) / 2);
+    }
+}
+
+#[test]
 fn each_of_the_papers_methods_can_be_chosen() {
     let folder = five_unrelated();
     folder.class("F.java", &[TOTAL]);
@@ -126,6 +144,7 @@ fn bad_arguments_are_named() {
     run(&["absent"]).assert_fails_with(&["cannot open absent"]);
     run(&["A.java"]).assert_fails_with(&["is a file"]);
     run(&["empty"]).assert_fails_with(&["no Java, C or C++ files", "--language"]);
+    run(&[".", "--template=."]).assert_fails_with(&["holds all the files"]);
     run(&[".", "--template=A.java", "--method=tree"]).assert_fails_with(&["template"]);
     run(&[".", "--model", concat!(env!("CARGO_MANIFEST_DIR"), "/model/default.model")])
         .assert_fails_with(&["judges methods"]);
@@ -170,7 +189,13 @@ fn a_judge_is_trained_on_labelled_files_and_measured_on_others() {
 #[test]
 fn a_judge_of_format_1_opens_and_judges_as_it_did() {
     let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/reuse-1.model");
-    let run =
-        five_unrelated().class("F.java", &[TOTAL_RENAMED]).run(&["reuse", ".", "--format=json", "--model", fixture]);
-    assert_eq!(run.json()["pairs"][0]["score"], 0.984);
+    let folder = five_unrelated();
+    let run = folder.class("F.java", &[&starting_with("check(lines);", TOTAL_RENAMED)]).run(&[
+        "reuse",
+        ".",
+        "--format=json",
+        "--model",
+        fixture,
+    ]);
+    assert_eq!(run.json()["pairs"][0]["score"], 0.8913);
 }

@@ -27,6 +27,8 @@ fn after_editing(old: &str, new: &str) -> Vec<String> {
 fn a_fix_in_one_copy_points_at_the_old_code_in_the_other() {
     for (old, new, lines) in [
         ("sum.signum() < 0", "sum.signum() <= 0", "12-12 ~ B.amount 12-12"),
+        ("continue;", "break;", "8-8 ~ B.amount 8-8"),
+        ("sum.signum() < 0", "sum.signum() < 0 || depth > rate", "12-12 ~ B.amount 12-12"),
         ("HALF_EVEN", "HALF_UP", "16-16 ~ B.amount 16-16"),
         ("setScale(2", "setScale(4", "16-16 ~ B.amount 16-16"),
         ("if (line.isCancelled())", "if (line == null || line.isCancelled())", "7-7 ~ B.amount 7-7"),
@@ -56,6 +58,7 @@ fn an_edit_that_changes_no_behaviour_is_not_missed() {
         ("negative total", "the total is negative"),
         ("        BigDecimal tax", "        log.debug(\"sum {}\", sum);\n        BigDecimal tax"),
         ("setScale(2", "setScale(CENTS"),
+        ("setScale(2", "setScale(2L"),
         ("return sum.add(tax).", "BigDecimal gross = sum.add(tax);\n return gross."),
         ("line.price().multiply(BigDecimal.valueOf(line.quantity()))", "priceOf(line)"),
     ] {
@@ -63,6 +66,61 @@ fn an_edit_that_changes_no_behaviour_is_not_missed() {
     }
     let call = "public static BigDecimal total(List<Line> lines, BigDecimal rate) { return B.amount(lines, rate); }";
     assert_eq!(after_editing(TOTAL, call), NOTHING);
+}
+
+#[test]
+fn other_ways_to_write_the_same_are_not_missed() {
+    let method = SEARCH.replace(
+        "int low = 0;",
+        "int low = 0; mark(\"search started\"); steps++; low = low + skip; if (skip == 0) reset();",
+    );
+    for (old, new) in [
+        ("search started", "search \" + \"started"),
+        ("steps++", "++steps"),
+        ("= low + skip", "+= skip"),
+        ("skip == 0", "0 == skip"),
+    ] {
+        let repo = Repo::with(&[&method]);
+        repo.class("src/B.java", &[&method]).commit();
+        assert_eq!(repo.class("src/A.java", &[&edited(&method, old, new)]).change(), NOTHING, "{new}");
+    }
+}
+
+#[test]
+fn a_fix_is_missed_beside_a_new_name_or_exception_and_each_of_two_fixes_is_told() {
+    let fixed = edited(TOTAL, "< 0", "<= 0");
+    for header in
+        ["grandTotal(List<Line> lines, BigDecimal rate)", "total(List<Line> lines, BigDecimal rate) throws IOException"]
+    {
+        let repo = old_clones();
+        repo.class("src/B.java", &[&TOTAL_RENAMED.replace("levy", "duty"), RETRY]);
+        repo.class("src/A.java", &[&edited(&fixed, "total(List<Line> lines, BigDecimal rate)", header), SETTINGS]);
+        assert_eq!(repo.change().len(), 1, "{header}");
+    }
+    let repo = old_clones();
+    repo.class("src/C.java", &[TOTAL]).commit().class("src/C.java", &[&edited(TOTAL, "< 0", "< 1")]);
+    assert_eq!(
+        repo.class("src/A.java", &[&fixed, SETTINGS]).change(),
+        ["missed-edit A.total ~ B.amount", "missed-edit C.total ~ B.amount"]
+    );
+}
+
+#[test]
+fn a_copy_in_an_anonymous_class_is_named_once() {
+    let nested = format!("void register() {{ add(new Pricing() {{\n{TOTAL} }}); }}");
+    let repo = Repo::with(&[&nested]);
+    repo.class("src/B.java", &[&nested]).commit().class("src/A.java", &[&edited(&nested, "< 0", "<= 0")]);
+    assert_eq!(repo.change_lines(), ["missed-edit A.register 13-13 ~ B.register 13-13"]);
+}
+
+#[test]
+fn a_name_after_a_comparison_is_no_declaration() {
+    let compared = |method: &str| method.replace("Math.min(width, limit) > 0", "limit > width");
+    let repo = Repo::with(&[&compared(WIDTH)]);
+    assert_eq!(
+        repo.class("src/B.java", &[&compared(&height_but_once())]).change()[0],
+        "missed-rename B.fitHeight ~ A.fitWidth"
+    );
 }
 
 #[test]

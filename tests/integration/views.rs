@@ -94,7 +94,7 @@ fn functions_are_found_through_the_preprocessor_and_in_c_plus_plus() {
         old(a, b) int a; char *b; { return a; }
         namespace n { struct P : Base {
         public:
-            P(int x = 0) : x(x), y{2} {}
+            P(int x = 0) : x{x}, y{2} { EACH(x) {} }
             bool operator<(const P& other) const { return x < other.x; }
             int operator()(void) noexcept(true) { return 0; }
         }; }

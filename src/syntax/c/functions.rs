@@ -13,13 +13,21 @@ const MODIFIERS: [&str; 8] = ["constexpr", "explicit", "extern", "friend", "inli
 pub fn signatures(text: &str, tokens: &[CToken]) -> Vec<Signature> {
     let tokens: Vec<Token> = tokens.iter().filter(|token| token.is_structure).map(|token| token.token).collect();
     let mut signatures = Vec::new();
-    let (mut start, mut open_in_function) = (0, 0usize);
+    let (mut start, mut open_in_function, mut open_in_header) = (0, 0usize, 0);
     // An old-style definition declares its parameters between the `)` and the `{`.
     let mut old_style = None;
     for (at, token) in tokens.iter().enumerate() {
         let header = Header { text, tokens: &tokens[start..at] };
         match token.kind {
             Kind::OpenBrace if open_in_function > 0 => open_in_function += 1,
+            Kind::OpenBrace if open_in_header > 0 || header.awaits_initialiser() => {
+                open_in_header += 1;
+                continue;
+            }
+            Kind::CloseBrace if open_in_header > 0 => {
+                open_in_header -= 1;
+                continue;
+            }
             Kind::OpenBrace => {
                 let defined = if header.tokens.is_empty() { old_style.take() } else { header.signature() };
                 open_in_function = usize::from(defined.is_some());
@@ -48,6 +56,12 @@ struct Header<'a> {
 impl<'a> Header<'a> {
     fn written(self, at: usize) -> &'a str {
         &self.text[self.tokens[at].span()]
+    }
+
+    /// As in `Point(int a) : x{a}, y`.
+    fn awaits_initialiser(self) -> bool {
+        let kinds = self.tokens.iter().rev().take(3).map(|token| token.kind).collect::<Vec<_>>();
+        matches!(kinds[..], [Kind::Identifier, Kind::Colon | Kind::Comma, Kind::CloseParen | Kind::CloseBrace])
     }
 
     /// The last name with parentheses, since a macro may stand before it without a semicolon.
