@@ -67,6 +67,17 @@ jobs:
       - run: gh release upload "$GITHUB_REF_NAME" "$ARCHIVE" "$ARCHIVE.sha256"
         env:
           GH_TOKEN: ${{ github.token }}
+      - name: Build the wheel
+        if: ${{ !matrix.features }}
+        run: |
+          options=(--locked --release --target "$TARGET" --out wheels)
+          # A static binary suits every Linux, but pip takes it only by its tags.
+          [[ $TARGET != *-musl ]] || options+=(--compatibility manylinux_2_17 musllinux_1_2)
+          pipx run maturin==1.17.3 build "${options[@]}"
+      - if: ${{ !matrix.features }}
+        run: gh release upload "$GITHUB_REF_NAME" wheels/*.whl
+        env:
+          GH_TOKEN: ${{ github.token }}
 
   publish:
     needs: build
@@ -74,6 +85,20 @@ jobs:
     permissions:
       contents: write
     steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - name: Pin the release in the launcher
+        run: |
+          mkdir assets
+          cd assets
+          gh release download "$GITHUB_REF_NAME" --pattern 'clonebot-*.tar.gz'
+          rm clonebot-gpu-*
+          bash ../action/stamp.sh "${GITHUB_REF_NAME#v}" "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/download" \
+            clonebot-*.tar.gz >clonebotw
+          gh release upload "$GITHUB_REF_NAME" clonebotw --clobber
+        env:
+          GH_TOKEN: ${{ github.token }}
       - run: gh release edit "$GITHUB_REF_NAME" --draft=false --repo "$GITHUB_REPOSITORY"
         env:
           GH_TOKEN: ${{ github.token }}
