@@ -17,6 +17,7 @@ pub mod reuse;
 pub mod scan;
 pub mod scope;
 pub mod snapshot;
+mod sorted;
 pub mod source;
 pub mod syntax;
 pub mod train;

@@ -83,7 +83,7 @@ impl Tables {
             .map(|uses| Code::from_bytes(uses[0].1).map(|code| Feature::all_of(&code)).ok_or(Damaged))
             .collect::<Result<_, _>>()?;
         for (uses, features) in distinct.iter().zip(&features) {
-            let (id, words, _) = uses[0];
+            let (id, words, first) = uses[0];
             let first_place = self.places.len();
             for &(_, _, place) in *uses {
                 self.methods[place.method()].code = row(&self.codes);
@@ -94,6 +94,7 @@ impl Tables {
                 words: append(&mut self.words, words),
                 places: Span::of(first_place..self.places.len()),
                 features: row(features),
+                first_file: first.file,
             });
         }
         let Postings { starts, postings, .. } = Postings::new(&features, Feature::bits);

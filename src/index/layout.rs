@@ -9,7 +9,7 @@ use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
 use crate::snapshot::{Content, ObjectId};
 
 /// Raise it with any change to what is stored, the lexer's and the method rules' output included.
-pub const FORMAT: u32 = 2;
+pub const FORMAT: u32 = 3;
 pub const BLOCK_BYTES: usize = 4096;
 
 pub trait Record: FromBytes + IntoBytes + Immutable + KnownLayout + Unaligned {}
@@ -102,6 +102,8 @@ records! {
         pub words: Span,
         pub places: Span,
         pub features: U32,
+        /// That of the first place, which mostly spares a search the others.
+        pub first_file: U32,
     }
 
     pub struct PlaceRecord {

@@ -32,9 +32,16 @@ struct Holder {
     features: u32,
 }
 
+/// For each feature of a query, a sample of the other code that has it.
+struct Samples {
+    frequencies: Frequencies,
+    /// One sample after another.
+    holders: Vec<Holder>,
+}
+
 impl Index {
     pub fn frequencies(&self, query: &Code) -> Result<Frequencies, Damaged> {
-        self.visit_holders(query, CodeId::of(query), |_| {})
+        Ok(self.sample(query, CodeId::of(query))?.frequencies)
     }
 
     /// `itself` is the code that stands for the query in the snapshot, and is not counted as other code.
@@ -44,17 +51,18 @@ impl Index {
         itself: CodeId,
         is_close: impl Fn(&Candidate) -> bool,
     ) -> Result<Lookup, Damaged> {
+        let Samples { frequencies, holders } = self.sample(query, itself)?;
         let mut shared: FxHashMap<CodeId, (f32, u32)> = FxHashMap::default();
-        shared.reserve(query.body().len().min(256) * SAMPLE / 8);
-        let mut query_weight = 0.0;
-        let frequencies = self.visit_holders(query, itself, |holders| {
+        shared.reserve(holders.len());
+        let (mut query_weight, mut rest) = (0.0, holders.as_slice());
+        for &(_, count) in &frequencies.0 {
             // A full sample stands for any number, and one or two holders are about as telling as none.
-            let weight = rarity(if holders.len() == SAMPLE { 4 * SAMPLE } else { holders.len() + 2 } as u8);
+            let weight = rarity(if usize::from(count) == SAMPLE { 4 * count } else { count + 2 });
             query_weight += weight;
-            for holder in holders {
+            for holder in rest.split_off(..count.into()).unwrap_or_default() {
                 shared.entry(holder.code).or_insert((0.0, holder.features)).0 += weight;
             }
-        })?;
+        }
 
         let mean_weight = query_weight / frequencies.0.len() as f32;
         let candidates: Vec<Candidate> = shared
@@ -69,40 +77,47 @@ impl Index {
         Ok(Lookup { candidates, frequencies })
     }
 
-    /// Calls `visit` for each feature of `query`, with a sample of the other code that has it.
-    fn visit_holders(
-        &self,
-        query: &Code,
-        itself: CodeId,
-        mut visit: impl FnMut(&[Holder]),
-    ) -> Result<Frequencies, Damaged> {
-        let mut holders = Vec::with_capacity(SAMPLE);
-        let counts = Feature::all_of(query).into_iter().map(|feature| {
-            self.sample_holders(feature, itself, &mut holders)?;
-            visit(&holders);
-            Ok((feature, holders.len() as u8))
-        });
-        counts.collect::<Result<_, _>>().map(Frequencies)
-    }
-
-    fn sample_holders(&self, feature: Feature, except: CodeId, holders: &mut Vec<Holder>) -> Result<(), Damaged> {
-        holders.clear();
-        for Part { segment, live } in &self.parts {
-            let earlier = holders.len();
-            for row in segment.postings(feature)? {
-                let record = segment.code(row)?;
-                let code = CodeId(record.id.get());
-                if code != except && segment.places(record)?.iter().any(|place| live.contains(place.file())) {
-                    holders.push(Holder { code, features: record.features.get() });
-                    if holders.len() == earlier + SAMPLE {
-                        break;
-                    }
+    fn sample(&self, query: &Code, except: CodeId) -> Result<Samples, Damaged> {
+        let features = Feature::all_of(query);
+        let postings = self.parts.iter().map(|part| part.segment.postings(&features));
+        let mut postings = postings.collect::<Result<Vec<_>, _>>()?;
+        let (mut holders, mut sample) = (Vec::with_capacity(features.len() * SAMPLE / 2), Vec::with_capacity(SAMPLE));
+        let mut frequencies = Vec::with_capacity(features.len());
+        for (number, &feature) in features.iter().enumerate() {
+            for (part, postings) in self.parts.iter().zip(&mut postings) {
+                let earlier = sample.len();
+                part.add_holders(&mut postings[number], except, &mut sample)?;
+                if earlier > 0 && sample.len() > earlier {
+                    sample.sort();
+                    sample.dedup();
+                    sample.truncate(SAMPLE);
                 }
             }
-            if earlier > 0 && holders.len() > earlier {
-                holders.sort();
-                holders.dedup();
-                holders.truncate(SAMPLE);
+            frequencies.push((feature, sample.len() as u8));
+            holders.append(&mut sample);
+        }
+        Ok(Samples { frequencies: Frequencies(frequencies), holders })
+    }
+}
+
+impl Part {
+    fn add_holders(
+        &self,
+        rows: impl Iterator<Item = usize>,
+        except: CodeId,
+        sample: &mut Vec<Holder>,
+    ) -> Result<(), Damaged> {
+        let (Self { segment, live }, full) = (self, sample.len() + SAMPLE);
+        for row in rows {
+            let record = segment.code(row)?;
+            let code = CodeId(record.id.get());
+            let is_live = live.contains(record.first_file.get() as usize)
+                || segment.places(record)?.iter().any(|place| live.contains(place.file()));
+            if is_live && code != except {
+                sample.push(Holder { code, features: record.features.get() });
+                if sample.len() == full {
+                    break;
+                }
             }
         }
         Ok(())

@@ -159,16 +159,23 @@ impl Segment {
         self.rows(PLACES, code.places.range())
     }
 
-    /// The rows of the code that has `feature`, in the order of their ids.
-    pub fn postings(&self, feature: Feature) -> Result<impl Iterator<Item = usize>, Damaged> {
+    /// For each feature, the rows of the code that has it, in the order of their ids.
+    pub fn postings(&self, features: &[Feature]) -> Result<Vec<impl Iterator<Item = usize>>, Damaged> {
         let layout = PostingLayout::new(self.len(CODES));
-        let bucket = layout.bucket(feature.bits());
-        let bounds = self.rows(BUCKETS, bucket..bucket + 2)?;
-        let postings = self.rows(POSTINGS, bounds[0].get() as usize..bounds[1].get() as usize)?;
-        let first = layout.posting(feature.bits(), 0);
-        let start = postings.partition_point(|posting| posting.get() < first);
-        let rows = postings[start..].iter().map(move |posting| (posting.get(), layout.row(posting.get())));
-        Ok(rows.map_while(move |(posting, row)| (posting == layout.posting(feature.bits(), row)).then_some(row)))
+        // In two short loops, so that the processor can wait for many reads at once.
+        let mut buckets = Vec::with_capacity(features.len());
+        for bucket in features.iter().map(|feature| layout.bucket(feature.bits())) {
+            let bounds = self.rows(BUCKETS, bucket..bucket + 2)?;
+            buckets.push(self.rows(POSTINGS, bounds[0].get() as usize..bounds[1].get() as usize)?);
+        }
+        let lists = features.iter().zip(buckets).map(|(feature, postings)| {
+            let first = layout.posting(feature.bits(), 0);
+            let rest = &postings[postings.partition_point(|posting| posting.get() < first)..];
+            rest.iter()
+                .map(move |posting| (posting.get() ^ first) as usize)
+                .take_while(move |&row| row < layout.buckets())
+        });
+        Ok(lists.collect())
     }
 
     fn len<T>(&self, table: Table<T>) -> usize {
@@ -180,7 +187,7 @@ impl Segment {
         self.rows(table, row..row + 1)?.first().ok_or(Damaged)
     }
 
-    #[inline]
+    #[inline(always)]
     fn rows<T: Record>(&self, table: Table<T>, rows: Range<usize>) -> Result<&[T], Damaged> {
         let start = self.header.tables[table.slot].range().start;
         if rows.start > rows.end || rows.end > self.len(table) {
@@ -208,7 +215,7 @@ impl Segment {
         Ok(Err(low))
     }
 
-    #[inline]
+    #[inline(always)]
     fn verify(&self, range: Range<usize>) -> Result<&[u8], Damaged> {
         let blocks = range.start / BLOCK_BYTES..range.end.div_ceil(BLOCK_BYTES);
         let bytes = self.bytes()[..self.data_length].get(range).ok_or(Damaged)?;

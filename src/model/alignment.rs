@@ -1,11 +1,13 @@
 //! How alike each two statements are, and the best way to pair them in order.
 
+use multiversion::multiversion;
+
 use super::sketch::Statement;
 
 /// Less alike than this, two statements are not paired.
 const LEAST_LIKENESS: f32 = 0.45;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Cell {
     pub shape: f32,
     pub api: f32,
@@ -15,6 +17,7 @@ pub(super) struct Cell {
 }
 
 impl Cell {
+    #[inline(always)]
     pub fn new(a: &Statement, b: &Statement) -> Self {
         let shape = a.shape.likeness(&b.shape).unwrap_or(0.0);
         // Where neither has a name of some sort, the shape speaks for it.
@@ -43,10 +46,7 @@ pub(super) struct Alignment {
 
 impl Alignment {
     pub fn new(rows: &[Statement], columns: &[Statement]) -> Self {
-        let mut cells = Vec::with_capacity(rows.len() * columns.len());
-        for row in rows {
-            cells.extend(columns.iter().map(|column| Cell::new(row, column)));
-        }
+        let cells = cells(rows, columns);
         let mut alignment = Self { cells, columns: columns.len(), pairs: Vec::new() };
         alignment.pairs = alignment.heaviest_path(rows.len());
         alignment
@@ -85,6 +85,18 @@ impl Alignment {
         pairs.reverse();
         pairs
     }
+}
+
+/// The first x86-64 processors cannot count bits, so the instruction is chosen at run time.
+#[multiversion(targets("x86_64+avx2+popcnt"))]
+fn cells(rows: &[Statement], columns: &[Statement]) -> Vec<Cell> {
+    let mut cells = vec![Cell::default(); rows.len() * columns.len()];
+    for (row, cells) in rows.iter().zip(cells.chunks_exact_mut(columns.len().max(1))) {
+        for (column, cell) in columns.iter().zip(cells) {
+            *cell = Cell::new(row, column);
+        }
+    }
+    cells
 }
 
 /// One instruction, where `f32::max` takes several to mind NaN.

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Opening;
 use super::stretches::Seed;
+use crate::sorted::Merge;
 use crate::syntax::{Code, Feature, Frequencies, Kind, Role, Word, gram, gram_of};
 
 /// Longer code is sampled down to this many statements, which bounds the cost of a pair.
@@ -65,11 +66,13 @@ impl<const WORDS: usize> Bits<WORDS> {
         *word |= bit;
     }
 
+    #[inline(always)]
     pub fn shared(&self, other: &Self) -> f32 {
         self.words.iter().zip(other.words).map(|(a, b)| (a & b).count_ones()).sum::<u32>() as f32
     }
 
     /// Dice's coefficient; none for two empty sets.
+    #[inline(always)]
     pub fn likeness(&self, other: &Self) -> Option<f32> {
         let count = self.count + other.count;
         (count > 0.0).then(|| 2.0 * self.shared(other) / count)
@@ -187,14 +190,16 @@ impl Sketch {
 
     /// How many items of each bag the two have in common.
     pub fn shared(&self, other: &Self) -> Shared {
-        let mut counts = [0; 1 << (32 - BAG_SHIFT)];
-        let (mut i, mut j) = (0, 0);
-        while let (Some(&a), Some(&b)) = (self.items.get(i), other.items.get(j)) {
-            counts[(a >> BAG_SHIFT) as usize] += u32::from(a == b);
-            i += usize::from(a <= b);
-            j += usize::from(b <= a);
-        }
-        Shared { counts: std::array::from_fn(|bag| counts[bag]), sizes: [self.bag_sizes, other.bag_sizes] }
+        let mut rests = [self, other].map(|side| side.items.as_slice());
+        let mut merges: [Merge; BAGS] = std::array::from_fn(|bag| {
+            let sizes = [self.bag_sizes[bag], other.bag_sizes[bag]];
+            Merge::new([0, 1].map(|side| rests[side].split_off(..sizes[side] as usize).unwrap_or_default()))
+        });
+        // Each step waits for the one before, so the three largest bags take theirs in turn.
+        let [mut shapes, mut apis, mut exacts, ..] = merges;
+        while shapes.step() && apis.step() && exacts.step() {}
+        merges[..3].copy_from_slice(&[shapes, apis, exacts]);
+        Shared { counts: merges.map(Merge::finish), sizes: [self.bag_sizes, other.bag_sizes] }
     }
 }
 
@@ -219,10 +224,11 @@ fn bag_items(code: &Code, statements: &[Statement]) -> Vec<u32> {
     let body = code.body();
     let mut items = Vec::with_capacity(5 * body.len());
     let mut add = |bag: Bag, hash: u64| items.push((bag as u32) << BAG_SHIFT | (hash >> (64 - BAG_SHIFT)) as u32);
-    for words in body.windows(4) {
-        add(Bag::ShapeGrams, gram(words, Word::shape));
-        add(Bag::ApiGrams, gram(words, Word::api));
-        add(Bag::ExactGrams, gram(&words[..3], Word::exact));
+    let views: Vec<[u32; 3]> = body.iter().map(|word| [word.shape(), word.api(), word.exact()]).collect();
+    for words in views.array_windows::<4>() {
+        add(Bag::ShapeGrams, gram_of(words.map(|views| views[0])));
+        add(Bag::ApiGrams, gram_of(words.map(|views| views[1])));
+        add(Bag::ExactGrams, gram_of(words[..3].iter().map(|views| views[2])));
     }
     let mut last_use = FxHashMap::default();
     for (at, &word) in body.iter().enumerate() {

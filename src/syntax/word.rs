@@ -1,5 +1,7 @@
 //! A token as it is compared: its kind, its role and a short hash of its spelling.
 
+use std::hint::select_unpredictable;
+
 use super::{JavaFile, Kind};
 
 /// What a word does in its statement, as far as its neighbours and its capitals tell.
@@ -72,6 +74,10 @@ impl Word {
         Role::ALL.get(usize::from(index)).copied().unwrap_or(Role::Syntax)
     }
 
+    fn has_role(self, role: Role) -> bool {
+        self.tag & !1 == SPELLED | (role as u8) << 1
+    }
+
     pub fn is(self, kind: Kind) -> bool {
         self.tag == kind.id()
     }
@@ -82,21 +88,19 @@ impl Word {
 
     /// The word as no renaming changes it: its kind, with one id for all literals.
     pub fn shape(self) -> u32 {
-        u32::from(match self.role() {
-            Role::Syntax => self.tag,
-            Role::Text | Role::Value => Kind::IntegerLiteral.id(),
-            Role::Call | Role::Type | Role::Variable | Role::Member => Kind::Identifier.id(),
-        })
+        let is_literal = self.has_role(Role::Text) | self.has_role(Role::Value);
+        let spelled = select_unpredictable(is_literal, Kind::IntegerLiteral.id(), Kind::Identifier.id());
+        u32::from(select_unpredictable(self.tag < SPELLED, self.tag, spelled))
     }
 
     /// The shape, but with called and type names told apart.
     pub fn api(self) -> u32 {
-        if self.role().is_api() { self.exact() } else { self.shape() }
+        select_unpredictable(self.has_role(Role::Call) | self.has_role(Role::Type), self.exact(), self.shape())
     }
 
     /// All of the word, unless it is a variable's name.
     pub fn meaning(self) -> u32 {
-        if self.role() == Role::Variable { self.shape() } else { self.exact() }
+        select_unpredictable(self.has_role(Role::Variable), self.shape(), self.exact())
     }
 
     pub fn exact(self) -> u32 {

@@ -3,6 +3,7 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::lexical::trigrams;
+use crate::sorted::Merge;
 use crate::syntax::{Signature, gram_of};
 
 /// Every function of one file meets every function of the other, so a file's later ones are left out.
@@ -57,12 +58,7 @@ pub(super) fn summary(a: &[Function], b: &[Function], likeness: impl Fn(&Functio
 
 /// The sum of the lesser counts over that of the greater; none of two empty bags.
 fn jaccard(a: &[u64], b: &[u64]) -> Option<f32> {
-    let (mut i, mut j, mut common) = (0, 0, 0);
-    while let (Some(own), Some(other)) = (a.get(i), b.get(j)) {
-        common += usize::from(own == other);
-        i += usize::from(own <= other);
-        j += usize::from(other <= own);
-    }
+    let common = Merge::new([a, b]).finish() as usize;
     let all = a.len() + b.len() - common;
     (all > 0).then(|| common as f32 / all as f32)
 }
