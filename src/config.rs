@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use schemars::JsonSchema;
 use semver::{Version, VersionReq};
 use serde::de::{Error as _, IgnoredAny};
 use serde::{Deserialize, Deserializer};
@@ -16,24 +17,41 @@ pub const FILE_NAME: &str = "clonebot.toml";
 /// The network has seen nothing much smaller, and at that size most methods look alike.
 const LEAST_MIN_TOKENS: usize = 20;
 
-#[derive(Debug, Deserialize)]
+/// The settings of clonebot.
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[schemars(title = "clonebot.toml")]
 pub struct Config {
-    /// Checked before the rest, by [`Requirement`].
+    /// This version or later, or a range such as `">=0.1, <2"`. Another binary says "upgrade".
+    // Checked before the rest, by `Requirement`.
+    #[schemars(with = "String")]
     required_version: IgnoredAny,
+    /// If given, only these paths are checked.
     pub include: Globs,
+    /// These paths are not checked.
     pub exclude: Globs,
+    /// Checks test code too, as copy and as original.
     pub include_tests: bool,
+    /// Each folder matched is a part, and two parts are not compared. Code outside all parts is compared with each.
     pub isolated: Globs,
+    /// Methods that may be clones of each other.
     pub accepted: Vec<Accepted>,
+    /// The least size of a method, signature and annotations included; 20 or more.
     #[serde(deserialize_with = "min_tokens")]
+    #[schemars(range(min = LEAST_MIN_TOKENS))]
     pub min_tokens: usize,
+    /// The least that a copied block must share with its original; 20 or more.
     #[serde(deserialize_with = "min_tokens")]
+    #[schemars(range(min = LEAST_MIN_TOKENS))]
     pub min_block_tokens: usize,
+    /// `"low"`, `"normal"` or `"high"`: reports scores from 0.95, 0.9 or 0.6.
     pub sensitivity: Sensitivity,
+    /// Which rules are on.
     pub rules: Rules,
+    /// Where findings go on a pull request: `"inline"`, `"summary"` or `"none"`.
     pub comments: Comments,
-    /// Relative to the root.
+    /// A file from `clonebot train` to use in place of the built-in model, relative to the root.
+    #[schemars(with = "PathBuf", skip_serializing_if = "Option::is_none")]
     pub model: Option<PathBuf>,
 }
 
@@ -56,13 +74,18 @@ impl Default for Config {
     }
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Rules {
+    /// Reports copied methods and blocks.
     pub clone: bool,
+    /// Looks for copied blocks, and not only whole methods.
     pub partial_clone: bool,
+    /// Reports an edit that a copy did not get.
     pub missed_edit: bool,
+    /// Reports a name that a pasted copy renamed everywhere but once.
     pub missed_rename: bool,
+    /// Makes one finding of the clones between a new file and an old one.
     pub copied_file: bool,
 }
 

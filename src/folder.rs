@@ -29,7 +29,14 @@ impl Folder {
                 .filter_entry(|entry| entry.file_name() != ".git")
                 .build();
             for entry in walk {
-                let entry = entry.context("cannot list the files")?;
+                let entry = match entry {
+                    // Reading it fails with the folder's own cause, and so it is listed as skipped.
+                    Err(ignore::Error::WithPath { ref path, .. }) if let Ok(folder) = path.strip_prefix(&self.root) => {
+                        found.push(slashed(&folder.join("*.java")));
+                        continue;
+                    }
+                    entry => entry.context("cannot list the files")?,
+                };
                 let path = slashed(entry.path().strip_prefix(&self.root)?);
                 if is_wanted(path.as_bstr()) && entry.file_type().is_some_and(|kind| !kind.is_dir()) {
                     found.push(path);

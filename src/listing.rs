@@ -28,11 +28,10 @@ pub struct Listed {
 impl Listing {
     pub fn of(workspace: &Workspace) -> Result<Self> {
         let (scope, files) = (Scope::new(&workspace.config), workspace.files());
-        let paths = workspace.list(&workspace.current()?)?;
-        let java = paths
-            .par_iter()
-            .filter_map(|file| Some((file.path.as_bstr(), file.new?)))
-            .filter(|(path, _)| is_java(path));
+        let mut paths = workspace.list(&workspace.current()?)?;
+        paths.retain(|file| is_java(file.path.as_bstr()));
+        files.expect(&mut paths.iter().filter_map(|file| file.new))?;
+        let java = paths.par_iter().filter_map(|file| Some((file.path.as_bstr(), file.new?)));
         let read =
             java.map(|(path, content)| Ok((path, files.parse(path, content)?.map(|file| list(path, &file, &scope)))));
         let marked = workspace.marks()?;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use bstr::{BStr, BString, ByteSlice};
@@ -225,7 +226,7 @@ impl<'a> Scanner<'a> {
             let mut index = Index::default();
             if let (Some(store), Some(repository), Some(tree)) = (&self.store, repository, head.tree) {
                 let saved;
-                (index, saved) = store.index(tree, trust, repository, reader)?;
+                (index, saved) = store.index(tree, trust, storing.patience(), repository, reader)?;
                 if let Err(error) = saved {
                     let folder = store.folder().display();
                     let message =
@@ -251,4 +252,14 @@ impl<'a> Scanner<'a> {
 enum Storing {
     Optional,
     Required,
+}
+
+impl Storing {
+    /// A run that was suspended while it held the index must not hold up a commit.
+    fn patience(self) -> Duration {
+        match self {
+            Self::Optional => Duration::from_secs(3),
+            Self::Required => Duration::MAX,
+        }
+    }
 }

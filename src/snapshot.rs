@@ -76,6 +76,11 @@ pub trait Files: Sync {
     /// Fails where the snapshot itself is broken; one bad file is only skipped.
     fn read(&self, path: &BStr, content: Content) -> Result<Result<Vec<u8>, Skip>>;
 
+    /// Says what is about to be read, so that a partial clone can fetch it all at once.
+    fn expect(&self, _contents: &mut dyn Iterator<Item = Content>) -> Result<()> {
+        Ok(())
+    }
+
     fn parse(&self, path: &BStr, content: Content) -> Result<Source> {
         Ok(self.read(path, content)?.and_then(|bytes| source::parse(&bytes)))
     }

@@ -49,7 +49,9 @@ impl Workspace {
             [] => vec![BString::default()],
             _ => absolute.iter().filter_map(|path| path.strip_prefix(&root).ok()).map(slashed).collect(),
         };
-        Self { config: Config::default(), root, repository, paths, settings: None }.configured()
+        let bare = repository.as_ref().filter(|repository| repository.work_tree().is_none());
+        let settings = bare.map(Repository::head).transpose()?.flatten().map(|head| head.tree);
+        Self { config: Config::default(), root, repository, paths, settings }.configured()
     }
 
     /// All of `repository`, with the settings that `commit` has. The work tree is never read.
@@ -83,11 +85,18 @@ impl Workspace {
         let bytes = match self.repository.as_ref().zip(self.settings) {
             Some((repository, tree)) => repository.file_in(tree, path),
             None => match std::fs::read(&on_disk) {
-                Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(None),
+                Err(error) if error.kind() == std::io::ErrorKind::NotFound => self.outside_checkout(path),
                 read => read.map(Some).map_err(Into::into),
             },
         };
         bytes.and_then(parse).with_context(|| format!("cannot use {}", on_disk.display()))
+    }
+
+    fn outside_checkout(&self, path: &Path) -> Result<Option<Vec<u8>>> {
+        let Some(sparse) = self.repository.as_ref().filter(|repository| repository.is_sparse()) else {
+            return Ok(None);
+        };
+        sparse.head()?.map_or(Ok(None), |head| sparse.file_in(head.tree, path))
     }
 
     /// For a title; it gives away no more of the machine than the root's last part.

@@ -48,6 +48,8 @@ enum Command {
     Network(network::Arguments),
     /// Time every command beside jscpd
     Speed(speed::Arguments),
+    #[command(hide = true)]
+    Cost { command: Vec<std::ffi::OsString> },
 }
 
 fn main() -> Result<()> {
@@ -59,5 +61,6 @@ fn main() -> Result<()> {
         Command::Cpd(arguments) => cpd::run(&arguments),
         Command::Network(arguments) => network::run(&arguments),
         Command::Speed(arguments) => speed::run(&arguments),
+        Command::Cost { command } => speed::print_cost(&command),
     }
 }

@@ -1,9 +1,12 @@
 //! `clonebot compare`
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use bstr::ByteSlice;
 use clap::Args;
+use clap::builder::{OsStringValueParser, TypedValueParser};
 
 use super::options::{Format, IndexOption, ModelOption};
 use super::{Status, Terminal};
@@ -17,10 +20,10 @@ const WIDTH: usize = 160;
 #[derive(Args)]
 pub struct Arguments {
     /// Any line of one method
-    #[arg(value_name = "FILE:LINE", value_parser = place)]
+    #[arg(value_name = "FILE:LINE", value_parser = OsStringValueParser::new().try_map(place))]
     left: (PathBuf, u32),
     /// Any line of the other
-    #[arg(value_name = "FILE:LINE", value_parser = place)]
+    #[arg(value_name = "FILE:LINE", value_parser = OsStringValueParser::new().try_map(place))]
     right: (PathBuf, u32),
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
@@ -30,8 +33,9 @@ pub struct Arguments {
     model: ModelOption,
 }
 
-fn place(text: &str) -> Result<(PathBuf, u32)> {
-    let place = text.rsplit_once(':').and_then(|(path, line)| Some((path.into(), line.parse().ok()?)));
+fn place(text: OsString) -> Result<(PathBuf, u32)> {
+    let place = text.as_encoded_bytes().rsplit_once_str(":");
+    let place = place.and_then(|(path, line)| Some((path.to_path().ok()?.into(), line.to_str().ok()?.parse().ok()?)));
     place.context("write a file and a line, such as src/Orders.java:12")
 }
 

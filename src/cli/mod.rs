@@ -3,6 +3,7 @@
 mod compare;
 mod eval;
 mod experiment;
+mod generate;
 mod github;
 mod hook;
 mod index;
@@ -53,6 +54,10 @@ enum Command {
     Eval(eval::Arguments),
     /// Repeat the CNN paper's experiment on BigCloneBench, and show what its figures mean
     Experiment(experiment::Arguments),
+    /// Print a shell's completions
+    Completions { shell: clap_complete::Shell },
+    /// Print the JSON schema of clonebot.toml
+    Schema,
 }
 
 enum Status {
@@ -81,6 +86,8 @@ pub fn run() -> ExitCode {
         Command::Train(arguments) => train::run(arguments, &terminal),
         Command::Eval(arguments) => eval::run(arguments, &terminal),
         Command::Experiment(arguments) => experiment::run(arguments, &terminal),
+        Command::Completions { shell } => generate::completions(shell, &terminal),
+        Command::Schema => generate::schema(&terminal),
     };
     let status = result.unwrap_or_else(|error| {
         terminal.error(&error);

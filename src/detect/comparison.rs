@@ -72,8 +72,12 @@ impl<'a> Comparison<'a> {
         } else {
             CloneKind::Edited
         };
-        let interchangeable =
-            matches!(kind, CloneKind::Exact | CloneKind::Renamed) && only_locals && types(original).eq(types(copy));
+        // All letters of a legacy encoding look alike, and so may two strings that differ.
+        let is_legible = || copy.tokens().all(|at| !copy.file.written(at).contains(char::REPLACEMENT_CHARACTER));
+        let interchangeable = matches!(kind, CloneKind::Exact | CloneKind::Renamed)
+            && only_locals
+            && types(original).eq(types(copy))
+            && is_legible();
         Self { texts, kind, renames, interchangeable, paired, markings }
     }
 

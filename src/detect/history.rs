@@ -200,6 +200,7 @@ impl Base {
                     && (new.is_none() || scope.left_out(path.as_bstr()) == Some(LeftOut::Test))
             }));
         }
+        files.expect(&mut traced.iter().flat_map(|change| [change.old, change.new]).flatten())?;
         let sides = traced.par_iter().map(|change| Ok((versions(change, change.old)?, versions(change, change.new)?)));
         let (old, new): (Vec<_>, Vec<_>) = sides.collect::<Result<Vec<_>>>()?.into_iter().unzip();
         let [old, new] = [old, new].map(|files: Vec<Vec<Version>>| files.into_iter().flatten().collect::<Vec<_>>());

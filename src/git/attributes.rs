@@ -12,7 +12,7 @@ use gix::worktree::stack::state::attributes::Source;
 use rustc_hash::FxHashMap;
 
 use super::Repository;
-use crate::snapshot::{Content, FileChange, ObjectId, Trees};
+use crate::snapshot::{Content, FileChange, Files, ObjectId, Trees};
 
 pub struct Attributes(Mutex<Lookup>);
 
@@ -27,10 +27,12 @@ struct Lookup {
 impl Repository {
     /// Looks up the attributes called `names`, as `tree` sets them, or else the work tree.
     pub fn attributes(&self, names: &[&str], tree: Option<ObjectId>) -> Result<Attributes> {
-        let (files, source) = match tree {
-            Some(tree) => (self.attribute_files(tree)?, Source::IdMapping),
+        let in_part = if self.is_sparse() { self.head()?.map(|head| head.tree) } else { None };
+        let (files, source) = match (tree, in_part) {
+            (Some(tree), _) => (self.attribute_files(tree)?, Source::IdMapping),
+            (None, Some(tree)) => (self.attribute_files(tree)?, Source::WorktreeThenIdMapping),
             // Not the staging area, since loading that costs in proportion to the repository.
-            None => (State::new(self.gix.object_hash()), Source::WorktreeThenIdMapping),
+            (None, None) => (State::new(self.gix.object_hash()), Source::WorktreeThenIdMapping),
         };
         let stack = self.gix.attributes_only(&files, source).context("cannot read .gitattributes")?;
         let outcome = stack.selected_attribute_matches(names.iter().copied());
@@ -45,12 +47,18 @@ impl Repository {
     /// gix wants them as the entries of a staging area.
     fn attribute_files(&self, tree: ObjectId) -> Result<State> {
         let mut files = State::new(self.gix.object_hash());
-        for FileChange { path, new, .. } in self.diff(None, Some(tree))? {
-            if let Some(Content::Blob(id)) =
-                new.filter(|_| path.rsplit(|&byte| byte == b'/').next() == Some(b".gitattributes"))
-            {
-                let id = gix::ObjectId::try_from(self.git2_id(id)?.as_bytes())?;
-                files.dangerously_push_entry(Stat::default(), id, Flags::empty(), Mode::FILE, path.as_ref());
+        let mut committed = self.diff(None, Some(tree))?;
+        committed.retain(|file| file.path.rsplit(|&byte| byte == b'/').next() == Some(b".gitattributes"));
+        self.blobs().expect(&mut committed.iter().filter_map(|file| file.new))?;
+        for FileChange { path, new, .. } in committed {
+            if let Some(Content::Blob(id)) = new {
+                files.dangerously_push_entry(
+                    Stat::default(),
+                    self.gix_id(id)?,
+                    Flags::empty(),
+                    Mode::FILE,
+                    path.as_ref(),
+                );
             }
         }
         files.sort_entries();

@@ -5,6 +5,7 @@
 
 mod attributes;
 mod blobs;
+mod promisor;
 mod remote;
 mod revisions;
 mod staging;
@@ -13,7 +14,7 @@ mod work_tree;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 
 pub use attributes::Attributes;
 pub use blobs::Blobs;
@@ -37,7 +38,7 @@ impl Repository {
             Ok(repository) => repository,
             Err(error) if error.code() == git2::ErrorCode::NotFound => return Ok(None),
             Err(error) if error.code() == git2::ErrorCode::Owner => {
-                let fix = "if you trust it, run `git config --global --add safe.directory <its path>`";
+                let fix = "if you trust it, run `git config --global --add safe.directory PATH` with that path";
                 return Err(anyhow!("{}: {fix}", error.message()));
             }
             Err(error) => return Err(anyhow!("cannot open the git repository: {}", error.message())),
@@ -69,17 +70,19 @@ impl Repository {
     /// The bytes at `path` in `tree`, if it has a file there. A symbolic link is refused.
     pub fn file_in(&self, tree: ObjectId, path: &Path) -> Result<Option<Vec<u8>>> {
         let path: PathBuf = path.components().filter(|part| *part != std::path::Component::CurDir).collect();
-        let entry = match self.git2.find_tree(self.git2_id(tree)?)?.get_path(&path) {
+        let entry = match self.tree(tree)?.get_path(&path) {
             Err(error) if error.code() == git2::ErrorCode::NotFound => return Ok(None),
             entry => entry?,
         };
-        let is_file = matches!(Node::new(entry.filemode() as u32, entry.id().as_bytes()), Node::File(Content::Blob(_)));
-        anyhow::ensure!(is_file, "it is not a regular file");
-        Ok(Some(self.git2.find_blob(entry.id())?.content().to_vec()))
+        let Node::File(Content::Blob(id)) = Node::new(entry.filemode() as u32, entry.id().as_bytes()) else {
+            bail!("it is not a regular file");
+        };
+        Ok(Some(self.blobs().blob(id)??))
     }
 
-    fn is_partial(&self) -> bool {
-        self.git2.config().and_then(|config| config.get_bool("remote.origin.promisor")).unwrap_or(false)
+    /// Whether some committed files are left out of the work tree on purpose.
+    pub fn is_sparse(&self) -> bool {
+        self.gix.config_snapshot().boolean("core.sparseCheckout").unwrap_or(false)
     }
 
     /// What is committed is not ignored, whatever the patterns say.
@@ -92,6 +95,10 @@ impl Repository {
 
     fn require_work_tree(&self) -> Result<&Path> {
         self.work_tree().context("a bare repository has no uncommitted work: scan commits with `--since REV`")
+    }
+
+    fn gix_id(&self, id: ObjectId) -> Result<gix::ObjectId> {
+        Ok(self.git2_id(id)?.as_bytes().try_into()?)
     }
 
     fn git2_id(&self, id: ObjectId) -> Result<git2::Oid> {

@@ -67,7 +67,7 @@ impl<'a> Remote<'a> {
     /// Makes sure of these commits and all their files, but not of their history.
     pub fn fetch<'c>(&self, commits: impl IntoIterator<Item = &'c CommitId>) -> Result<()> {
         let repository = self.repository()?;
-        let is_partial = repository.is_partial();
+        let is_partial = repository.promisor().is_some();
         let missing: Vec<&str> = commits
             .into_iter()
             .map(|id| id.0.as_str())

@@ -42,6 +42,9 @@ impl Repository {
         let found = self.git2.revparse_single(revision).and_then(|object| object.peel_to_commit());
         match found {
             Ok(commit) => Ok(Commit::new(&commit)),
+            Err(_) if let Some(fetch) = self.fetch_of_branch(revision) => {
+                bail!("unknown revision `{revision}`: fetch it with `{fetch}`")
+            }
             Err(_) if self.git2.is_shallow() => bail!("unknown revision `{revision}`; {DEEPEN}"),
             Err(_) if self.head()?.is_none() => {
                 bail!(
@@ -58,6 +61,15 @@ impl Repository {
                 )
             }
         }
+    }
+
+    /// For a remote's branch that the clone lacks. A plain fetch would not bring it to a clone of one branch.
+    fn fetch_of_branch(&self, revision: &str) -> Option<String> {
+        let name = revision.split(['~', '^']).next().filter(|name| self.git2.revparse_single(name).is_err())?;
+        let (remote, branch) = name.split_once('/').filter(|(remote, _)| self.git2.find_remote(remote).is_ok())?;
+        let deepen = if self.git2.is_shallow() { " --unshallow" } else { "" };
+        let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || "/._-".contains(letter));
+        is_plain.then(|| format!("git fetch{deepen} {remote} {branch}:refs/remotes/{name}"))
     }
 
     /// The best common ancestors: one, or several after criss-cross merges.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result};
 use bstr::{BStr, BString, ByteSlice};
 
 use super::{Node, Repository};
@@ -38,15 +38,19 @@ impl Trees for Repository {
 }
 
 impl Repository {
+    pub(super) fn tree(&self, tree: ObjectId) -> Result<git2::Tree<'_>> {
+        let id = self.git2_id(tree)?;
+        let found = self.git2.find_tree(id).or_else(|error| {
+            let promisor = self.promisor().with_context(|| error.message().to_owned())?;
+            promisor.fetch(&[self.gix_id(tree)?])?;
+            anyhow::Ok(self.git2.find_tree(id)?)
+        });
+        found.with_context(|| format!("cannot read the tree {id}"))
+    }
+
     /// The entries of `tree`, which stands at `folder`. The paths of folders end in `/`.
     pub(super) fn children(&self, folder: &BStr, tree: ObjectId) -> Result<Vec<(BString, Node)>> {
-        let id = self.git2_id(tree)?;
-        let tree = self.git2.find_tree(id).map_err(|error| {
-            anyhow!(
-                "cannot read the tree {id} ({}): in a partial clone, run `git fetch --refetch --no-filter`",
-                error.message()
-            )
-        })?;
+        let tree = self.tree(tree)?;
         let children = tree.iter().map(|entry| {
             let node = Node::new(entry.filemode() as u32, entry.id().as_bytes());
             let slash: &[u8] = if matches!(node, Node::Folder(_)) { b"/" } else { b"" };

@@ -1,5 +1,6 @@
 //! What the work tree holds that `HEAD` does not, untracked files included.
 
+use std::borrow::Cow;
 use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
@@ -8,67 +9,71 @@ use anyhow::{Context, Result};
 use bstr::{BStr, ByteSlice};
 use gix::dir::entry::{Kind, Status};
 use gix::dir::walk::{EmissionMode, delegate::Collect};
-use gix::index::entry::{Flags, Stage, Stat, stat};
+use gix::index::entry::{Flags, Mode, Stage, Stat, stat};
 use gix::index::{Entry, State};
+use rayon::prelude::*;
 
-use super::{Node, Repository};
-use crate::snapshot::{Content, FileChange, ObjectId, Snapshot, compose};
-use crate::source;
+use super::{Blobs, Node, Repository};
+use crate::snapshot::{Content, FileChange, ObjectId, Snapshot, Trees, compose};
 
 impl Repository {
     /// The files on disk. Paths that are not `wanted` are taken as they are staged.
-    pub fn uncommitted(&self, wanted: impl Fn(&BStr) -> bool) -> Result<Snapshot> {
+    pub fn uncommitted(&self, wanted: impl Fn(&BStr) -> bool + Sync) -> Result<Snapshot> {
         let root = self.require_work_tree()?;
         let staging = self.staging_area()?;
         let Snapshot { tree, uncommitted: staged } = self.staged_in(&staging)?;
-        let options = self.gix.stat_options()?;
+        let staging = &*self.with_present_folders(&staging, root)?;
+        let disk =
+            Disk { root, staging, blobs: self.blobs(), options: self.gix.stat_options()?, is_sparse: self.is_sparse() };
         let mut changes = Vec::new();
-        for entry in staging.entries() {
-            let path = entry.path(&staging);
-            let Node::File(content) = Node::new(entry.mode.bits(), entry.id.as_bytes()) else { continue };
-            if !wanted(path) || entry.flags.contains(Flags::SKIP_WORKTREE) {
-                continue;
-            }
-            let file = root.join(path.to_path()?);
-            let is_staged = matches!(entry.stage(), Stage::Unconflicted | Stage::Ours)
-                && !entry.flags.contains(Flags::INTENT_TO_ADD);
-            if !(is_staged && is_untouched(&file, entry, &staging, options)) {
-                let old = is_staged.then_some(content);
-                changes.push(FileChange { path: path.to_owned(), old, new: self.on_disk(root, &file, old) });
-            }
-        }
+        let untracked = rayon::in_place_scope(|scope| {
+            scope.spawn(|_| {
+                let entries = staging.entries().par_iter().with_min_len(64).filter(|entry| wanted(entry.path(staging)));
+                changes = entries.filter_map(|entry| disk.change(entry)).collect();
+            });
+            self.untracked(staging)
+        })?;
         // A path in conflict has an entry for each side, and `compose` keeps the first.
         changes.sort_by_key(|change| change.old.is_none());
-        changes.extend(self.untracked(&staging)?.filter(|change| wanted(change.path.as_bstr())));
+        changes.extend(untracked.filter(|change| wanted(change.path.as_bstr())));
         Ok(Snapshot { tree, uncommitted: compose(staged, changes) })
     }
 
-    fn on_disk(&self, root: &Path, file: &Path, staged: Option<Content>) -> Option<Content> {
-        let mut folders = file.ancestors().skip(1).take_while(|&folder| folder != root);
-        if folders.any(Path::is_symlink) {
-            return None;
+    /// A sparse index has one entry for a folder outside the cone, which hides what someone has put there.
+    fn with_present_folders<'a>(&self, staging: &'a State, root: &Path) -> Result<Cow<'a, State>> {
+        let is_present =
+            |path: &BStr, entry: &Entry| entry.mode.is_sparse() && root.join(path.to_path_lossy()).is_dir();
+        let folders: Vec<_> = staging.entries().iter().filter(|entry| is_present(entry.path(staging), entry)).collect();
+        if folders.is_empty() {
+            return Ok(Cow::Borrowed(staging));
         }
-        match file.symlink_metadata() {
-            Ok(metadata) if metadata.is_dir() => None,
-            Ok(metadata) if metadata.is_symlink() => Some(Content::SymbolicLink),
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => None,
-            _ if staged.is_some() && self.blob_of(file) == staged => staged,
-            _ => Some(Content::OnDisk),
+        let mut expanded = staging.clone();
+        expanded.remove_entries(|_, path, entry| is_present(path, entry));
+        for folder in folders {
+            for FileChange { path, new, .. } in self.diff(None, Some(ObjectId::new(folder.id.as_bytes())))? {
+                let (mode, id) = match new {
+                    Some(Content::Blob(id)) => (Mode::FILE, self.gix_id(id)?),
+                    _ => (Mode::SYMLINK, self.gix.object_hash().null()),
+                };
+                let path = [folder.path(staging).as_bytes(), &path].concat();
+                expanded.dangerously_push_entry(Stat::default(), id, Flags::SKIP_WORKTREE, mode, path.as_bstr());
+            }
         }
-    }
-
-    fn blob_of(&self, file: &Path) -> Option<Content> {
-        let bytes = source::read(file).ok()?;
-        let id = gix::objs::compute_hash(self.gix.object_hash(), gix::objs::Kind::Blob, &bytes).ok()?;
-        Some(Content::Blob(ObjectId::new(id.as_bytes())))
+        expanded.sort_entries();
+        Ok(Cow::Owned(expanded))
     }
 
     fn untracked(&self, staging: &State) -> Result<impl Iterator<Item = FileChange>> {
         let options = self.gix.dirwalk_options()?.emit_untracked(EmissionMode::Matching);
         let mut found = Collect::default();
+        let mut staging = Cow::Borrowed(staging);
+        if self.is_sparse() {
+            // Or the walk would not enter a folder that has nothing checked out.
+            staging.to_mut().entries_mut().iter_mut().for_each(|entry| entry.flags.remove(Flags::SKIP_WORKTREE));
+        }
         let everything: [&BStr; 0] = [];
         self.gix
-            .dirwalk(staging, everything, &AtomicBool::new(false), options, &mut found)
+            .dirwalk(&staging, everything, &AtomicBool::new(false), options, &mut found)
             .context("cannot list the untracked files")?;
         Ok(found.unorded_entries.into_iter().filter_map(|(entry, _)| {
             let content = match (entry.status, entry.disk_kind?) {
@@ -81,9 +86,47 @@ impl Repository {
     }
 }
 
-/// Whether the file's size and times prove that it still is what was staged.
-fn is_untouched(file: &Path, entry: &Entry, staging: &State, options: stat::Options) -> bool {
-    let metadata = gix::index::fs::Metadata::from_path_no_follow(file).ok();
-    let stat = metadata.and_then(|metadata| Stat::from_fs(&metadata).ok());
-    stat.is_some_and(|stat| stat.matches(&entry.stat, options) && !stat.is_racy(staging.timestamp(), options))
+/// Holds staged files against those on disk.
+struct Disk<'a> {
+    root: &'a Path,
+    staging: &'a State,
+    blobs: Blobs,
+    options: stat::Options,
+    is_sparse: bool,
+}
+
+impl Disk<'_> {
+    fn change(&self, entry: &Entry) -> Option<FileChange> {
+        let path = entry.path(self.staging);
+        let Node::File(content) = Node::new(entry.mode.bits(), entry.id.as_bytes()) else { return None };
+        let relative = path.to_path_lossy();
+        let file = self.root.join(&relative);
+        // In a sparse checkout, git too minds a file that is there after all.
+        if entry.flags.contains(Flags::SKIP_WORKTREE) && !(self.is_sparse && file.exists()) {
+            return None;
+        }
+        let is_staged =
+            matches!(entry.stage(), Stage::Unconflicted | Stage::Ours) && !entry.flags.contains(Flags::INTENT_TO_ADD);
+        if is_staged && self.is_untouched(&file, entry) {
+            return None;
+        }
+        let old = is_staged.then_some(content);
+        let new = match file.symlink_metadata() {
+            _ if file.ancestors().skip(1).take_while(|&folder| folder != self.root).any(Path::is_symlink) => None,
+            Ok(metadata) if metadata.is_dir() => None,
+            Ok(metadata) if metadata.is_symlink() => Some(Content::SymbolicLink),
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => None,
+            _ if is_staged && self.blobs.hash(&relative) == old => old,
+            _ => Some(Content::OnDisk),
+        };
+        Some(FileChange { path: path.to_owned(), old, new })
+    }
+
+    /// Whether the file's size and times prove that it still is what was staged.
+    fn is_untouched(&self, file: &Path, entry: &Entry) -> bool {
+        let metadata = gix::index::fs::Metadata::from_path_no_follow(file).ok();
+        let stat = metadata.and_then(|metadata| Stat::from_fs(&metadata).ok());
+        let is_racy = |stat: &Stat| stat.is_racy(self.staging.timestamp(), self.options);
+        stat.is_some_and(|stat| stat.matches(&entry.stat, self.options) && !is_racy(&stat))
+    }
 }

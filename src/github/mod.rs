@@ -23,7 +23,9 @@ pub use steps::StepResult;
 pub use target::{Job, Target, target};
 
 /// Where findings go on a pull request.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, serde::Serialize, schemars::JsonSchema, clap::ValueEnum,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Comments {
     /// On the lines, with one summary comment for the rest

@@ -3,10 +3,11 @@
 //! Files are written whole and renamed into place, the manifest last, under a lock. A run that is
 //! killed leaves the old index, and files that the next writer sweeps away.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use fixedbitset::FixedBitSet;
@@ -25,6 +26,8 @@ const LOCK: &str = "clonebot.lock";
 const SEGMENT_SUFFIX: &str = ".clonebot-segment";
 const UNFINISHED_SUFFIX: &str = ".clonebot-unfinished";
 const RECENT_TREES: usize = 8;
+/// Far more than any real one takes.
+const MOST_MANIFEST_BYTES: u64 = 64 << 20;
 
 pub struct Store {
     folder: PathBuf,
@@ -106,15 +109,16 @@ impl Store {
     }
 
     /// The index of `tree`, reached from a recent one and stored for the next run.
-    /// The second value says why it could not be stored, which is no reason to stop a scan.
+    /// It waits for another run for as long as `patience`. The second value says why it could not be stored, which is no reason to stop a scan.
     pub fn index(
         &self,
         tree: ObjectId,
         trust: Trust,
+        patience: Duration,
         trees: &dyn Trees,
         reader: Reader,
     ) -> Result<(Index, io::Result<()>)> {
-        let lock = self.lock();
+        let lock = self.lock(patience);
         let recipe = format!("{} {FORMAT} {:?}", env!("CARGO_PKG_VERSION"), reader.scope.methods);
         let mut contents = match trust {
             Trust::Stored => self.load(&recipe, reader)?,
@@ -140,15 +144,34 @@ impl Store {
         Ok((Index { files_read, ..contents.index(contents.trees.first()) }, saved))
     }
 
-    fn lock(&self) -> io::Result<File> {
+    fn lock(&self, patience: Duration) -> io::Result<File> {
         fs::create_dir_all(&self.folder)?;
-        let lock = File::options().create(true).append(true).read(true).open(self.folder.join(LOCK))?;
-        lock.lock()?;
-        Ok(lock)
+        let lock = File::options().create(true).append(true).read(true).open(self.cleared(LOCK)?)?;
+        let start = Instant::now();
+        loop {
+            match lock.try_lock() {
+                Ok(()) => return Ok(lock),
+                Err(TryLockError::Error(error)) => return Err(error),
+                Err(_) if start.elapsed() > patience => return Err(io::Error::other("another run is using it")),
+                Err(_) => std::thread::sleep(Duration::from_millis(2)),
+            }
+        }
+    }
+
+    /// The path of one of the index's files, with nothing but a file there.
+    fn cleared(&self, name: &str) -> io::Result<PathBuf> {
+        let path = self.folder.join(name);
+        if is_odd(&path) {
+            fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path))?;
+        }
+        Ok(path)
     }
 
     fn load(&self, recipe: &str, reader: Reader) -> Result<Contents, Damaged> {
-        let Ok(bytes) = fs::read(self.folder.join(MANIFEST)) else { return Ok(Contents::default()) };
+        let path = self.folder.join(MANIFEST);
+        let Ok(metadata) = path.symlink_metadata() else { return Ok(Contents::default()) };
+        let bytes = Some(path).filter(|_| metadata.is_file() && metadata.len() <= MOST_MANIFEST_BYTES);
+        let bytes = bytes.and_then(|path| fs::read(path).ok()).ok_or(Damaged)?;
         let (json, checksum) = bytes.split_last_chunk().ok_or(Damaged)?;
         if xxh3_64(json).to_le_bytes() != *checksum {
             return Err(Damaged);
@@ -169,7 +192,8 @@ impl Store {
     }
 
     fn map(&self, name: u64) -> Result<Arc<Segment>, Damaged> {
-        let file = File::open(self.folder.join(segment_file(name))).map_err(|_| Damaged)?;
+        let path = Some(self.folder.join(segment_file(name))).filter(|path| !is_odd(path)).ok_or(Damaged)?;
+        let file = File::open(path).map_err(|_| Damaged)?;
         // SAFETY: a mapped file must not change. Segments are only ever replaced by rename or
         // unlinked, and neither touches the bytes behind an existing map.
         let map = unsafe { Mmap::map(&file) }.map_err(|_| Damaged)?;
@@ -202,9 +226,14 @@ impl Store {
         let create = |path: &Path| File::create_new(path);
         let mut file = tempfile::Builder::new().suffix(UNFINISHED_SUFFIX).make_in(&self.folder, create)?;
         file.write_all(bytes)?;
-        file.persist(self.folder.join(name))?;
+        file.persist(self.cleared(name)?)?;
         Ok(())
     }
+}
+
+/// A cache that someone else made may hold a link, a pipe or a folder in a file's place.
+fn is_odd(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file())
 }
 
 fn segment_file(name: u64) -> String {

@@ -70,6 +70,7 @@ impl Index {
 
 impl Reader<'_> {
     fn read_all(self, files: &[(&BStr, Content)]) -> Result<Vec<Entry>> {
+        self.files.expect(&mut files.iter().map(|&(_, content)| content))?;
         self.progress.start("Indexing", files.len());
         let entries = files.par_iter().map(|&(path, content)| {
             let source = self.files.parse(path, content)?;

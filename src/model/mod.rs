@@ -27,7 +27,7 @@ pub use sketch::{Bag, Sketch};
 pub use stretches::{Stretch, share_only_a_stretch, stretches};
 
 /// How readily a pair is called a clone.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, serde::Serialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Sensitivity {
     Low,

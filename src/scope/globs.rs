@@ -1,11 +1,14 @@
 //! A list of path patterns, with the syntax and meaning of a `.gitignore` file.
 
+use anyhow::ensure;
 use bstr::{BStr, ByteSlice};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::Deserialize;
 
-#[derive(Clone, Debug, Deserialize)]
+/// Patterns as in a `.gitignore` file.
+#[derive(Clone, Debug, Deserialize, schemars::JsonSchema)]
 #[serde(try_from = "Vec<String>")]
+#[schemars(with = "Vec<String>")]
 pub struct Globs {
     patterns: Vec<String>,
     matcher: Gitignore,
@@ -40,12 +43,18 @@ impl Default for Globs {
 }
 
 impl TryFrom<Vec<String>> for Globs {
-    type Error = ignore::Error;
+    type Error = anyhow::Error;
 
     fn try_from(patterns: Vec<String>) -> Result<Self, Self::Error> {
         let mut builder = GitignoreBuilder::new(".");
         builder.allow_unclosed_class(false);
         for pattern in &patterns {
+            let has_windows_slash = pattern.split('\\').skip(1).any(|rest| rest.starts_with(char::is_alphanumeric));
+            ensure!(!has_windows_slash, "write `{pattern}` with `/` between folders, on Windows too");
+            ensure!(
+                !pattern.contains(char::REPLACEMENT_CHARACTER),
+                "`{pattern}` cannot be read: save the file as UTF-8"
+            );
             // `./src` would match nothing in a `.gitignore`; here it means what it seems to.
             let anchored = pattern.strip_prefix('.').filter(|rest| rest.starts_with('/'));
             builder.add_line(None, anchored.unwrap_or(pattern))?;

@@ -9,13 +9,16 @@ use super::primitives::without_types;
 use crate::index::Site;
 
 /// Methods that may be clones of each other. They are named `Class.method`, which outlives a move.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, schemars::JsonSchema)]
 #[serde(try_from = "AcceptedEntry")]
+#[schemars(with = "AcceptedEntry")]
 pub struct Accepted(Vec<String>);
 
-#[derive(Deserialize)]
+#[derive(Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct AcceptedEntry {
+    /// Two or more, as `Class.method` or `Outer.Inner.method`.
+    #[schemars(length(min = 2))]
     methods: Vec<String>,
     /// For the file's readers.
     #[serde(rename = "reason")]

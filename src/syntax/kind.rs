@@ -2,7 +2,7 @@
 
 use logos::Logos;
 
-use super::lexer::{Unclosed, block_comment, line_comment, text_block};
+use super::closers::{Unclosed, block_comment, line_comment, quoted, text_block};
 
 /// A kind's discriminant is its id in the token table of the CNN paper (see `model/README.md`).
 ///
@@ -123,10 +123,9 @@ pub enum Kind {
     #[token("true")]
     #[token("false")]
     BooleanLiteral = 53,
-    // The closing quotes are optional, so that an unclosed literal ends with its line.
-    #[regex(r"'([^'\\\r\n]|\\[^\r\n])*'?")]
+    #[token("'", quoted)]
     CharacterLiteral = 54,
-    #[regex(r#""([^"\\\r\n]|\\[^\r\n])*"?"#)]
+    #[token("\"", quoted)]
     #[token(r#"""""#, text_block)]
     StringLiteral = 55,
     #[token("null")]

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use logos::{Lexer, Logos};
-use memchr::{memchr2, memmem};
+use logos::Logos;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Kind;
+use super::closers::{TEXT_BLOCK_QUOTES, Unclosed, skip_conflict};
 use super::escapes::Unescaped;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,11 +37,28 @@ impl Token {
 /// Lexes `text`, which must be shorter than 4 GiB.
 pub fn tokenize(text: &str) -> Vec<Token> {
     let unescaped = Unescaped::new(text);
+    let (tokens, unclosed) = lex(&unescaped, None);
+    // What was left open runs on to the closer of the next of its kind, and takes braces with it.
+    let Some(suspect) = unclosed.suspect else { return tokens };
+    if is_sound(&tokens, &unclosed) {
+        return tokens;
+    }
+    let (mended, unclosed) = lex(&unescaped, Some(suspect));
+    if is_sound(&mended, &unclosed) { mended } else { tokens }
+}
+
+fn is_sound(tokens: &[Token], unclosed: &Unclosed) -> bool {
+    let count = |kind: Kind| tokens.iter().filter(|token| token.kind == kind).count();
+    !unclosed.text_block && count(Kind::OpenBrace) == count(Kind::CloseBrace)
+}
+
+fn lex(unescaped: &Unescaped, left_open: Option<usize>) -> (Vec<Token>, Unclosed) {
     let mut lexer = Kind::lexer(unescaped.text());
-    let mut tokens = Vec::with_capacity(text.len() / 12);
+    lexer.extras.left_open = left_open;
+    let mut tokens = Vec::with_capacity(unescaped.text().len() / 12);
     while let Some(lexed) = lexer.next() {
         let Ok(kind) = lexed else { continue };
-        if skip_conflict_marker(kind, &mut lexer) {
+        if skip_conflict(kind, &mut lexer) {
             continue;
         }
         let span = lexer.span();
@@ -51,7 +68,7 @@ pub fn tokenize(text: &str) -> Vec<Token> {
             unescaped.written_offset(span.start)..unescaped.written_offset(span.end),
         ));
     }
-    tokens
+    (tokens, lexer.extras)
 }
 
 fn spelling(kind: Kind, text: &str) -> u32 {
@@ -64,65 +81,4 @@ fn spelling(kind: Kind, text: &str) -> u32 {
     } else {
         0
     }
-}
-
-const TEXT_BLOCK_QUOTES: &str = "\"\"\"";
-
-/// Closers known to be absent from the rest of the text, so that no search for one is repeated.
-#[derive(Default)]
-pub struct Unclosed {
-    comment: bool,
-    text_block: bool,
-}
-
-pub(super) fn line_comment(lexer: &mut Lexer<Kind>) {
-    let rest = lexer.remainder().as_bytes();
-    lexer.bump(memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()));
-}
-
-/// An unclosed comment ends with its line, so the methods below it are still found.
-pub(super) fn block_comment(lexer: &mut Lexer<Kind>) {
-    if !lexer.extras.comment {
-        let rest = lexer.remainder().as_bytes();
-        let mut slashes = memchr::memchr_iter(b'/', rest);
-        if let Some(slash) = slashes.find(|&at| at > 0 && rest[at - 1] == b'*') {
-            return lexer.bump(slash + 1);
-        }
-        lexer.extras.comment = true;
-    }
-    line_comment(lexer);
-}
-
-pub(super) fn text_block(lexer: &mut Lexer<Kind>) {
-    if !lexer.extras.text_block {
-        let rest = lexer.remainder().as_bytes();
-        let mut from = 0;
-        while let Some(found) = memmem::find(&rest[from..], TEXT_BLOCK_QUOTES.as_bytes()) {
-            let quotes = from + found;
-            let backslashes = rest[..quotes].iter().rev().take_while(|&&byte| byte == b'\\');
-            if backslashes.count() % 2 == 0 {
-                return lexer.bump(quotes + TEXT_BLOCK_QUOTES.len());
-            }
-            from = quotes + 1;
-        }
-        lexer.extras.text_block = true;
-    }
-    line_comment(lexer);
-}
-
-/// Passes over the rest of the line if the token just read opens one of git's conflict markers.
-fn skip_conflict_marker(kind: Kind, lexer: &mut Lexer<Kind>) -> bool {
-    let marker = match kind {
-        Kind::Less => "<<<<<<<",
-        Kind::Or => "|||||||",
-        Kind::Equal => "=======",
-        Kind::Greater => ">>>>>>>",
-        _ => return false,
-    };
-    let (before, rest) = lexer.source().split_at(lexer.span().start);
-    let is_marker = rest.starts_with(marker) && (before.is_empty() || before.ends_with('\n'));
-    if is_marker {
-        line_comment(lexer);
-    }
-    is_marker
 }

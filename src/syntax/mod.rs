@@ -2,6 +2,7 @@
 
 mod access;
 pub mod c;
+mod closers;
 mod code;
 mod declarations;
 mod escapes;

@@ -102,3 +102,16 @@ fn the_documented_example_is_valid() {
         clonebot::config::Config::parse(example).unwrap();
     }
 }
+
+#[test]
+fn settings_are_read_however_they_were_saved_or_refused_with_the_cause() {
+    let repo = Repo::with(&[TOTAL]);
+    repo.class("alt/größe/B.java", &[TOTAL]);
+    let settings = "\u{FEFF}# Für später\r\nexclude = ['größe']\r\n";
+    for saved in [settings.into(), Vec::from_iter(settings.encode_utf16().flat_map(u16::to_le_bytes))] {
+        assert_eq!(repo.write("clonebot.toml", saved).scan(&[]), NOTHING);
+    }
+    assert_eq!(repo.write("clonebot.toml", b"# F\xFCr\nexclude = ['alt']").scan(&[]), NOTHING);
+    repo.write("clonebot.toml", b"exclude = ['gr\xF6\xDFe']").run(&["scan"]).assert_fails_with(&["UTF-8", "line 1"]);
+    repo.write("clonebot.toml", r"exclude = ['alt\größe']").run(&["scan"]).assert_fails_with(&["with `/`", "line 1"]);
+}

@@ -36,14 +36,17 @@ fn a_shallow_clone_that_lacks_the_base() {
 }
 
 #[test]
-fn a_partial_clone_that_lacks_a_blob_names_a_fix_that_works() {
-    let repo = Repo::with(&[TOTAL]);
-    repo.class("src/A.java", &[TOTAL, TOTAL_RENAMED]).commit().git(&["config", "uploadpack.allowFilter", "true"]);
-    repo.git(&["clone", "--filter=blob:none", "--no-local", ".", "../partial"]);
-    let scan = || repo.run_in("../partial", &["scan", "--since=HEAD~", "--format=json"]);
-    scan().assert_fails_with(&["src/A.java", "`git fetch --refetch --no-filter`"]);
-    repo.git(&["-C", "../partial", "fetch", "--refetch", "--no-filter"]);
-    assert_eq!(scan().findings(), ["renamed A.amount ~ A.total"]);
+fn a_branch_that_a_clone_lacks_comes_with_a_fetch_that_works() {
+    for option in ["--depth=1", "--single-branch"] {
+        let repo = Repo::with(&[TOTAL]);
+        repo.git(&["branch", "release/1"]);
+        repo.class("src/B.java", &[TOTAL]).commit().git(&["clone", option, "--no-local", ".", "../clone"]);
+        let scan = || repo.run_in("../clone", &["scan", "--since=origin/release/1", "--format=json"]);
+        let said = scan().stderr;
+        let fetch = said.split("`git ").nth(1).unwrap().trim_end_matches(['`', '\n']);
+        repo.git(&Vec::from_iter(["-C", "../clone"].into_iter().chain(fetch.split(' '))));
+        assert_eq!(scan().findings(), ["exact B.total ~ A.total"]);
+    }
 }
 
 #[test]

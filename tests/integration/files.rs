@@ -28,6 +28,61 @@ fn encodings_and_line_ends_give_the_same_finding_on_the_same_lines() {
 }
 
 #[test]
+fn a_second_byte_that_reads_as_a_backslash_closes_no_method() {
+    use encoding_rs::{BIG5, GBK, SHIFT_JIS, WINDOWS_1252};
+    for (encoding, text) in [(SHIFT_JIS, "表"), (GBK, "淺"), (BIG5, "功"), (WINDOWS_1252, r#"\"été\", \"thé\""#)]
+    {
+        let method = starting_with(&format!("if (f(\"{text}\", \"{text}\")) {{\n log();\n}}"), TOTAL);
+        let scan = |encoding: &'static encoding_rs::Encoding| {
+            let repo = Repo::new();
+            repo.write("A.java", encoding.encode(&class("A", &[&method])).0).commit();
+            repo.write("B.java", encoding.encode(&class("B", &[&method])).0).change_lines()
+        };
+        assert!(encoding.encode(text).0.contains(&b'\\'));
+        assert_eq!([scan(encoding), scan(encoding_rs::UTF_8)], [["exact B.total 4-20 ~ A.total 4-20"]; 2]);
+    }
+}
+
+#[test]
+fn strings_that_cannot_be_told_apart_never_lead_to_advice_to_call() {
+    let repo = Repo::new();
+    let with = |name: &str, word: &str| class(name, &[&TOTAL.replace("negative", word)]);
+    repo.write("A.java", encoding_rs::WINDOWS_1251.encode(&with("A", "приход")).0).commit();
+    repo.write("B.java", encoding_rs::WINDOWS_1251.encode(&with("B", "расход")).0);
+    assert!(repo.scan_json(&[]).json()["findings"][0]["help"].as_str().unwrap().starts_with("extract"));
+}
+
+#[test]
+fn files_on_disk_are_read_as_git_would_stage_them() {
+    let repo = Repo::with(&[TOTAL]);
+    repo.git(&["config", "core.autocrlf", "true"]);
+    repo.write("src/A.java", class("A", &[TOTAL]).replace('\n', "\r\n"));
+    assert!(repo.run(&["scan"]).stderr.contains("0 changed Java files"));
+    let wide: Vec<u8> = class("B", &[TOTAL]).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    repo.write(".gitattributes", "B.java working-tree-encoding=UTF-16LE").write("src/B.java", wide);
+    assert_eq!(repo.change_lines(), ["exact B.total 4-17 ~ A.total 4-17"]);
+}
+
+#[test]
+fn odd_but_harmless_code_above_a_copy_changes_nothing() {
+    let later = "    /** Later. */\n    String later = \"\"\"\n        text\"\"\";";
+    let oddities = [
+        "char space = '\\u00A0';\n\n",
+        "// C:\\users\\new\nString path = \"\\uZZZZ\";\n",
+        "@Query(\"\"\"\n  select ) { \"x\"\n  \"\"\") void find() {}",
+        "void draft() {\n  /* to do\n}",
+        "void draft() {\n  String open = \"\"\"\n}",
+        "void draft() {\n  log(\"open);\n}",
+    ];
+    for odd in oddities {
+        let repo = Repo::with(&[TOTAL, SEARCH]);
+        let lines = repo.class("src/B.java", &[odd, TOTAL, later, SEARCH]).change_lines();
+        let clean = repo.remove("src/B.java").commit().class("src/B.java", &["\n\n", TOTAL, later, SEARCH]);
+        assert_eq!((lines.len(), lines), (2, clean.change_lines()), "{odd}");
+    }
+}
+
+#[test]
 fn a_file_that_is_not_read_is_listed_in_every_scan() {
     let repo = Repo::with(&[TOTAL]);
     repo.write("src/Huge.java", " ".repeat((16 << 20) + 1))

@@ -148,7 +148,7 @@ fn what_is_stored_changes_only_together_with_the_format_number() {
     let segment = names.filter_map(|name| Some(name.strip_suffix(".clonebot-segment")?.to_owned())).next().unwrap();
     assert_eq!(
         (clonebot::index::FORMAT, segment.as_str()),
-        (2, "538739c7d20a63af"),
+        (3, "671636b09fd34c80"),
         "raise FORMAT, and then change both here"
     );
 }

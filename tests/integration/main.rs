@@ -2,6 +2,7 @@
 
 mod blocks;
 mod changes;
+mod checkouts;
 mod compare;
 mod configuration;
 mod copied_files;
@@ -14,10 +15,17 @@ mod gpu;
 mod hooks;
 mod html;
 mod index;
+#[cfg(unix)]
+mod interruptions;
 mod java;
+mod launcher;
+mod merges;
 mod noise;
 mod output;
+#[cfg(target_os = "linux")]
+mod permissions;
 mod properties;
+mod references;
 mod replay;
 mod repo;
 mod repositories;

@@ -144,9 +144,12 @@ fn after_any_history_a_warm_scan_equals_a_cold_one() {
         let mut findings = 0;
         for step in 0..25 {
             let path = format!("src/{}/{}.java", rng.choice(["a", "b"]).unwrap(), rng.char('A'..='C'));
-            match rng.u8(..6) {
+            match rng.u8(..7) {
                 0 => drop(repo.git(&["reset", "--hard", rng.choice(&commits).unwrap()])),
                 1 => drop(repo.git(&["rm", "--force", "--ignore-unmatch", &path])),
+                2 => {
+                    drop(repo.git(&["checkout", "--force", "-B", &format!("at{step}"), rng.choice(&commits).unwrap()]))
+                }
                 _ => drop(repo.class(&path, &rng.choose_multiple(ALL, 3))),
             }
             if rng.u8(..4) > 0 {

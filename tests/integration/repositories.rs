@@ -82,20 +82,6 @@ fn staged_obeys_the_index_file_that_git_gives_a_hook() {
 }
 
 #[test]
-fn a_merge_in_progress_is_not_blamed_for_what_either_parent_has() {
-    let repo = Repo::with(&[TOTAL, SETTINGS]);
-    repo.git(&["switch", "--create", "topic"]);
-    repo.class("src/B.java", &[TOTAL]).class("src/Both.java", &[RETRY]).commit();
-    repo.git(&["switch", "main"]);
-    repo.class("src/Both.java", &[SEARCH]).commit();
-    assert_eq!(repo.try_git(&["merge", "topic"]).code, 1, "a conflict");
-    assert_eq!(repo.scan(&[]), NOTHING);
-    assert_eq!(repo.scan(&["--staged"]), NOTHING);
-    repo.class("src/Both.java", &[RETRY, SEARCH, SETTINGS]).git(&["add", "--all"]);
-    assert_eq!(repo.scan(&["--staged"]), ["exact Both.settings ~ A.settings"]);
-}
-
-#[test]
 fn linked_work_trees_share_the_index() {
     let repo = Repo::with(&[TOTAL]);
     repo.run(&["index"]);
@@ -107,27 +93,10 @@ fn linked_work_trees_share_the_index() {
 }
 
 #[test]
-fn a_bare_repository_has_commits_to_scan_and_nothing_else() {
-    let repo = Repo::with(&[TOTAL]);
-    repo.class("src/B.java", &[TOTAL]).commit().git(&["clone", "--bare", ".", "../bare"]);
-    assert_eq!(repo.run_in("../bare", &["scan", "--format=json", "--since=HEAD~"]).findings(), COPY);
-    assert_eq!(repo.run_in("../bare", &["scan", "--format=json", "--all"]).findings().len(), 1);
-    repo.run_in("../bare", &["scan"]).assert_fails_with(&["bare", "--since"]);
-}
-
-#[test]
 fn sha256_object_ids_work() {
     let repo = Repo::plain();
     repo.git(&["init", "--object-format=sha256"]);
     assert_eq!(repo.class("src/A.java", &[TOTAL]).commit().class("src/B.java", &[TOTAL]).change(), COPY);
-}
-
-#[test]
-fn a_sparse_checkout_still_has_its_originals() {
-    let repo = Repo::with(&[TOTAL]);
-    repo.class("lib/Kept.java", &[RETRY]).commit().git(&["sparse-checkout", "set", "--sparse-index", "lib"]);
-    assert!(!repo.root.join("src").exists());
-    assert_eq!(repo.class("lib/B.java", &[TOTAL]).change(), COPY);
 }
 
 #[test]
@@ -151,4 +120,28 @@ fn a_folder_emptied_by_staging_is_gone() {
     repo.git(&["rm", "-r", "src"]);
     repo.git(&["write-tree"]);
     assert_eq!(repo.class("lib/B.java", &[TOTAL]).change(), NOTHING);
+}
+
+#[test]
+#[ignore = "needs git 2.45"]
+fn reftable_refs_work() {
+    let repo = Repo::plain();
+    repo.git(&["init", "--ref-format=reftable"]);
+    assert_eq!(repo.class("src/A.java", &[TOTAL]).commit().class("src/B.java", &[TOTAL]).change(), COPY);
+}
+
+#[test]
+fn a_detached_head_works() {
+    let repo = Repo::with(&[TOTAL]);
+    repo.git(&["switch", "--detach"]);
+    assert_eq!(repo.class("src/B.java", &[TOTAL]).change(), COPY);
+}
+
+#[test]
+fn a_submodule_is_a_repository_of_its_own() {
+    let (repo, library) = (Repo::with(&[TOTAL]), Repo::with(&[TOTAL]));
+    repo.git(&["-c", "protocol.file.allow=always", "submodule", "add", library.root.to_str().unwrap(), "lib"]);
+    repo.class("lib/src/B.java", &[TOTAL]);
+    assert_eq!(repo.change(), NOTHING);
+    assert_eq!(repo.run_in("lib", &["scan", "--format=json"]).findings(), COPY);
 }

@@ -29,18 +29,17 @@ pub fn review(timer: &Timer, repository: &Repository) -> Result<Cost> {
         fake.state().threads.clear();
         repository.indexed_at("HEAD~")?;
         let (mut command, url) = (repository.clonebot(&["github", "--pause=0"]), &fake.url);
-        command
-            .env_clear()
-            .env("PATH", std::env::var_os("PATH").unwrap_or_default())
-            .env("GITHUB_EVENT_PATH", &event)
-            .envs([
-                ("GITHUB_EVENT_NAME", "pull_request"),
-                ("GITHUB_REPOSITORY", "acme/shop"),
-                ("GITHUB_SERVER_URL", url),
-                ("GITHUB_API_URL", &format!("{url}/api/v3")),
-                ("GITHUB_GRAPHQL_URL", &format!("{url}/api/graphql")),
-                ("GITHUB_TOKEN", TOKEN),
-            ]);
+        for (name, _) in std::env::vars_os().filter(|(name, _)| name != "PATH") {
+            command.env_remove(name);
+        }
+        command.env("GITHUB_EVENT_PATH", &event).envs([
+            ("GITHUB_EVENT_NAME", "pull_request"),
+            ("GITHUB_REPOSITORY", "acme/shop"),
+            ("GITHUB_SERVER_URL", url),
+            ("GITHUB_API_URL", &format!("{url}/api/v3")),
+            ("GITHUB_GRAPHQL_URL", &format!("{url}/api/graphql")),
+            ("GITHUB_TOKEN", TOKEN),
+        ]);
         Ok(command)
     })?;
     ensure!(!fake.state().threads.is_empty(), "the bot posted nothing");

@@ -12,6 +12,7 @@ use anyhow::Result;
 use clap::{Args, ValueEnum};
 
 use crate::repository::{Repository, clonebot};
+pub use timer::print_cost;
 use timer::{Timer, heading};
 
 #[derive(Args)]

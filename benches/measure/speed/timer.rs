@@ -1,11 +1,15 @@
 //! What a process costs.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
 use wait4::Wait4;
+
+use crate::repository::output;
 
 pub struct Timer {
     pub runs: usize,
@@ -13,7 +17,7 @@ pub struct Timer {
 }
 
 /// With that of the processes that it waited for.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Cost {
     pub wall: Duration,
     pub cpu: Duration,
@@ -37,11 +41,18 @@ impl Timer {
 }
 
 impl Cost {
-    pub fn of(mut command: Command) -> Result<Self> {
-        let start = Instant::now();
-        let used = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?.wait4()?;
-        ensure!(matches!(used.status.code(), Some(0 | 1)), "{command:?} ended with {}", used.status);
-        Ok(Self { wall: start.elapsed(), cpu: used.rusage.utime + used.rusage.stime, peak_bytes: used.rusage.maxrss })
+    /// A new process starts with its parent's peak memory, so a small one stands in between.
+    pub fn of(command: Command) -> Result<Self> {
+        let mut between = Command::new(std::env::current_exe()?);
+        between.args(["cost", "--"]).arg(command.get_program()).args(command.get_args());
+        between.current_dir(command.get_current_dir().unwrap_or(Path::new(".")));
+        for (name, value) in command.get_envs() {
+            match value {
+                Some(value) => between.env(name, value),
+                None => between.env_remove(name),
+            };
+        }
+        Ok(serde_json::from_str(&output(&mut between)?)?)
     }
 
     /// With how many times as much the `other` costs.
@@ -57,6 +68,17 @@ impl Cost {
         );
         self
     }
+}
+
+pub fn print_cost(words: &[OsString]) -> Result<()> {
+    let (program, arguments) = words.split_first().context("name a program")?;
+    let start = Instant::now();
+    let used = Command::new(program).args(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?.wait4()?;
+    let cost =
+        Cost { wall: start.elapsed(), cpu: used.rusage.utime + used.rusage.stime, peak_bytes: used.rusage.maxrss };
+    ensure!(matches!(used.status.code(), Some(0 | 1)), "{words:?} ended with {}", used.status);
+    println!("{}", serde_json::to_string(&cost)?);
+    Ok(())
 }
 
 pub fn heading(name: &str) {

@@ -1,0 +1,76 @@
+//! Clones that have only a part of the repository on disk: sparse, partial and bare ones.
+
+use crate::java::*;
+use crate::repo::{CLONEBOT, NOTHING, Repo, Run};
+
+const COPY: [&str; 1] = ["exact B.total ~ A.total"];
+
+#[test]
+fn a_bare_repository_has_commits_to_scan_and_nothing_else() {
+    let repo = Repo::with(&[TOTAL]);
+    repo.class("src/B.java", &[TOTAL]).commit().git(&["clone", "--bare", ".", "../bare"]);
+    assert_eq!(repo.run_in("../bare", &["scan", "--format=json", "--since=HEAD~"]).findings(), COPY);
+    assert_eq!(repo.run_in("../bare", &["scan", "--format=json", "--all"]).findings().len(), 1);
+    repo.run_in("../bare", &["scan"]).assert_fails_with(&["bare", "--since"]);
+}
+
+#[test]
+fn a_sparse_checkout_still_has_its_originals() {
+    let repo = Repo::with(&[TOTAL]);
+    repo.class("lib/Kept.java", &[RETRY]).commit().git(&["sparse-checkout", "set", "--sparse-index", "lib"]);
+    assert!(!repo.root.join("src").exists());
+    assert_eq!(repo.class("lib/B.java", &[TOTAL]).change(), COPY);
+}
+
+#[test]
+fn files_outside_the_cone_count_when_they_are_there() {
+    for index in ["--sparse-index", "--no-sparse-index"] {
+        let repo = Repo::with(&[TOTAL]);
+        repo.class("src/deep/C.java", &[SEARCH]).class("lib/Kept.java", &[RETRY]).commit();
+        repo.git(&["sparse-checkout", "set", index, "lib"]);
+        repo.class("src/B.java", &[TOTAL]).class("src/deep/C.java", &[SEARCH, RETRY]);
+        assert_eq!(repo.scan(&[]), [COPY[0], "exact C.retry ~ Kept.retry"]);
+    }
+}
+
+#[test]
+fn committed_settings_hold_where_they_are_not_checked_out() {
+    let repo = Repo::with(&[TOTAL, SEARCH, RETRY]);
+    repo.write("clonebot.toml", "exclude = ['old']").class("old/C.java", &[SEARCH]);
+    repo.write("gen/.gitattributes", "* linguist-generated").class("gen/D.java", &[RETRY]);
+    repo.class("src/B.java", &[TOTAL]).commit().git(&["clone", "--bare", ".", "../bare"]);
+    repo.git(&["sparse-checkout", "set", "--no-cone", "/src/"]);
+    for folder in ["", "../bare"] {
+        assert_eq!(repo.run_in(folder, &["scan", "--since=HEAD~", "--format=json"]).findings(), COPY);
+    }
+}
+
+fn partial_clone(filter: &str) -> Repo {
+    let repo = Repo::with(&[TOTAL]);
+    repo.class("lib/B.java", &[RETRY]).commit().class("lib/B.java", &[RETRY, TOTAL]).commit();
+    repo.git(&["config", "uploadpack.allowFilter", "true"]);
+    repo.git(&["clone", filter, "--sparse", "--origin=upstream", "--no-local", ".", "../partial"]);
+    repo
+}
+
+#[test]
+fn a_partial_clone_fetches_what_it_lacks() {
+    for filter in ["--filter=blob:none", "--filter=tree:0"] {
+        let repo = partial_clone(filter);
+        assert_eq!(repo.run_in("../partial", &["scan", "--since=HEAD~", "--format=json"]).findings(), COPY);
+        assert_eq!(repo.run_in("../partial", &["scan", "--format=json"]).findings(), NOTHING);
+    }
+}
+
+#[test]
+fn a_partial_clone_that_may_not_fetch_names_a_fix_that_works() {
+    let repo = partial_clone("--filter=blob:none");
+    let scan = || {
+        let mut command = repo.command(CLONEBOT);
+        command.current_dir(repo.outside("partial")).env("GIT_NO_LAZY_FETCH", "1");
+        Run::of(command.args(["scan", "--since=HEAD~", "--format=json"]))
+    };
+    scan().assert_fails_with(&["partial clone", "`git fetch --refetch --no-filter upstream`"]);
+    repo.git(&["-C", "../partial", "fetch", "--refetch", "--no-filter", "upstream"]);
+    assert_eq!(scan().findings(), COPY);
+}
