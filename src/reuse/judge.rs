@@ -56,7 +56,7 @@ impl Judge {
             .seal()
     }
 
-    fn from_bytes(bytes: &[u8]) -> Result<Self> {
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let Envelope { architecture, content, .. } = Envelope::open(bytes)?;
         ensure!(architecture == Architecture::Reuse, "it judges methods, and not whole files");
         let judge: Self = serde_json::from_slice(content).context(DAMAGED)?;

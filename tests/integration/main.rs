@@ -13,6 +13,7 @@ mod formats;
 mod github;
 mod gpu;
 mod hooks;
+mod hostile;
 mod html;
 mod index;
 #[cfg(unix)]

@@ -1,13 +1,12 @@
-//! Seeded property tests. A failure names its seed.
+//! Seeded property tests. A failure names its seed or its input.
 
-use clonebot::config::Config;
 use clonebot::detect::sketch;
 use clonebot::index::Index;
 use clonebot::model::{Model, Sketch};
-use clonebot::scope::Scope;
 use clonebot::syntax::{Code, JavaFile, tokenize};
 use fastrand::Rng;
 
+use crate::hostile::source;
 use crate::java::*;
 use crate::repo::Repo;
 
@@ -66,31 +65,7 @@ fn wreck(rng: &mut Rng) -> String {
 
 #[test]
 fn no_text_panics_and_all_spans_stay_in_order() {
-    let scope = Scope::new(&Config::parse("min-tokens = 20").unwrap());
-    for seed in 0..5000 {
-        let file = JavaFile::parse(wreck(&mut Rng::with_seed(seed)));
-        let spans: Vec<_> = file.tokens().iter().map(|token| token.span()).collect();
-        assert!(
-            spans.iter().all(|span| file.text().get(span.clone()).is_some_and(|text| !text.is_empty())),
-            "seed {seed}"
-        );
-        assert!(spans.windows(2).all(|pair| pair[0].end <= pair[1].start), "seed {seed}");
-        for pair in file.methods().windows(2) {
-            let (first, second) = (&pair[0].tokens, &pair[1].tokens);
-            assert!(
-                first.start < second.start && (second.end <= first.end || first.end <= second.start),
-                "seed {seed}"
-            );
-        }
-        for method in file.methods() {
-            let in_order =
-                [method.tokens.start, method.name, method.open_brace, method.tokens.end - 1, spans.len() - 1];
-            assert!(in_order.is_sorted(), "seed {seed}");
-            let code = Code::of(&file, method);
-            assert_eq!(Code::from_bytes(&code.to_bytes()), Some(code), "seed {seed}");
-        }
-        assert_eq!(scope.methods.verdicts(&file).len(), file.identities().len());
-    }
+    (0..5000).for_each(|seed| source::check(&wreck(&mut Rng::with_seed(seed))));
 }
 
 #[test]

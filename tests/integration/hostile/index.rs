@@ -1,0 +1,84 @@
+//! A stored index whose bytes were changed, and whose checksums were then put right.
+
+use std::fs;
+use std::path::Path;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use anyhow::Result;
+use bstr::BStr;
+use clonebot::config::Config;
+use clonebot::detect::{Detector, History};
+use clonebot::index::{Reader, Store, Trust};
+use clonebot::model::Model;
+use clonebot::progress::Silent;
+use clonebot::report::text;
+use clonebot::scope::Scope;
+use clonebot::snapshot::{Content, FileChange, Files, ObjectId, Trees};
+use clonebot::source::Skip;
+use xxhash_rust::xxh3::xxh3_64;
+
+const ORDERS: &str = include_str!("../../../example/src/main/java/shop/orders/Orders.java");
+const INVOICES: &str = include_str!("../../../example/src/main/java/shop/billing/Invoices.java");
+const TEXTS: [&str; 4] = [ORDERS, INVOICES, "\0\0\0\0\0", ORDERS];
+static MODEL: LazyLock<Model> = LazyLock::new(|| Model::embedded().unwrap());
+
+/// Tree `n` has the first `n` texts, and blob `n` is the next.
+struct Texts;
+
+fn id(number: u8) -> ObjectId {
+    ObjectId::new(&[number])
+}
+
+impl Trees for Texts {
+    fn diff(&self, old: Option<ObjectId>, new: Option<ObjectId>) -> Result<Vec<FileChange>> {
+        let [old, new] = [old, new].map(|tree| tree.map_or(0, |tree| tree.digest(1)[0]));
+        let added = |n| FileChange { path: format!("F{n}.java").into(), old: None, new: Some(Content::Blob(id(n))) };
+        Ok((old..new).map(added).collect())
+    }
+}
+
+impl Files for Texts {
+    fn read(&self, _: &BStr, content: Content) -> Result<Result<Vec<u8>, Skip>> {
+        let Content::Blob(blob) = content else { anyhow::bail!("no blob") };
+        Ok(TEXTS.get(usize::from(blob.digest(1)[0])).map(|text| text.as_bytes().to_vec()).ok_or(Skip::TooLarge))
+    }
+}
+
+/// Each change is a place and its new byte. Returns whether scans still came to an end without an error.
+pub fn survives(changes: &[(u16, u8)]) -> bool {
+    let (folder, config) = (tempfile::tempdir().unwrap(), Config::default());
+    let (store, scope) = (Store::new(folder.path().to_owned()), Scope::new(&config));
+    let reader @ Reader { files, scope, progress } = Reader { files: &Texts, scope: &scope, progress: &Silent };
+    let index = |tree: u8| store.index(id(tree), Trust::Stored, Duration::ZERO, &Texts, reader);
+    index(3).unwrap().1.unwrap();
+    forge(folder.path(), changes);
+    let scan = || {
+        let (index, config) = (&index(4)?.0, &config);
+        let detector = Detector { index, model: &MODEL, files, scope, config, checks_file: &|_| true, progress };
+        let history = History::trace(&[Texts.diff(Some(id(3)), Some(id(4)))?], files, scope)?;
+        text::findings(&detector.in_change(&history)?);
+        text::findings(&detector.in_snapshot(|_| true)?);
+        anyhow::Ok((index.statistics()?, index.skipped()?))
+    };
+    scan().is_ok()
+}
+
+/// The one segment is smaller than a block, and so has one checksum.
+fn forge(folder: &Path, changes: &[(u16, u8)]) {
+    let unsealed = |name: &str| fs::read(folder.join(name)).map(|bytes| bytes[..bytes.len() - 8].to_vec()).unwrap();
+    let seal = |name: &str, bytes: &[u8]| fs::write(folder.join(name), [bytes, &xxh3_64(bytes).to_le_bytes()].concat());
+    let mut manifest: serde_json::Value = serde_json::from_slice(&unsealed("clonebot.manifest")).unwrap();
+    let mut segment = unsealed(&format!("{:016x}.clonebot-segment", manifest["segments"][0].as_u64().unwrap()));
+    let length = segment.len();
+    for &(at, byte) in changes {
+        match segment.get_mut(usize::from(at) % (length + 8)) {
+            Some(place) => *place = byte,
+            None => manifest["trees"][0]["live"][0][0] = byte.into(),
+        }
+    }
+    let name = xxh3_64(&xxh3_64(&segment).to_le_bytes());
+    manifest["segments"][0] = name.into();
+    seal(&format!("{name:016x}.clonebot-segment"), &segment).unwrap();
+    seal("clonebot.manifest", manifest.to_string().as_bytes()).unwrap();
+}

@@ -1,0 +1,37 @@
+//! What holds for any text.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use clonebot::config::Config;
+use clonebot::reuse::Language;
+use clonebot::scope::Scope;
+use clonebot::syntax::{Code, JavaFile, c};
+
+static SCOPE: LazyLock<Scope> = LazyLock::new(|| Scope::new(&Config::parse("min-tokens = 20").unwrap()));
+
+pub fn check(text: &str) {
+    let file = JavaFile::parse(text.to_owned());
+    check_spans(file.text(), file.tokens().iter().map(|token| token.span()).collect());
+    for [first, second] in file.methods().array_windows().map(|pair| pair.each_ref().map(|method| &method.tokens)) {
+        assert!(first.start < second.start && (second.end <= first.end || first.end <= second.start), "{text:?}");
+    }
+    for method in file.methods() {
+        let in_order =
+            [method.tokens.start, method.name, method.open_brace, method.tokens.end - 1, file.tokens().len() - 1];
+        assert!(in_order.is_sorted(), "{text:?}");
+        let code = Code::of(&file, method);
+        assert_eq!(Code::from_bytes(&code.to_bytes()), Some(code), "{text:?}");
+    }
+    assert_eq!(SCOPE.methods.verdicts(&file).len(), file.identities().len());
+
+    check_spans(text, c::tokenize(text).iter().map(|token| token.token.span()).collect());
+    for language in Language::ALL {
+        language.signatures(text);
+    }
+}
+
+fn check_spans(text: &str, spans: Vec<Range<usize>>) {
+    assert!(spans.iter().all(|span| text.get(span.clone()).is_some_and(|token| !token.is_empty())), "{text:?}");
+    assert!(spans.array_windows().all(|[first, second]| first.end <= second.start), "{text:?}");
+}
