@@ -6,10 +6,8 @@ use anyhow::{Result, bail};
 use schemars::JsonSchema;
 use semver::{Version, VersionReq};
 use serde::de::{Error as _, IgnoredAny};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::github::Comments;
-use crate::model::Sensitivity;
 use crate::scope::{Accepted, Globs};
 
 pub const FILE_NAME: &str = "clonebot.toml";
@@ -93,6 +91,40 @@ impl Default for Rules {
     fn default() -> Self {
         Self { clone: true, partial_clone: true, missed_edit: true, missed_rename: true, copied_file: true }
     }
+}
+
+/// How readily a pair is called a clone.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Sensitivity {
+    Low,
+    #[default]
+    Normal,
+    High,
+}
+
+impl Sensitivity {
+    /// On the odds that the threshold asks for: it moves 0.9 to 0.95 or to 0.6.
+    pub fn odds_factor(self) -> f32 {
+        match self {
+            Self::Low => 2.0,
+            Self::Normal => 1.0,
+            Self::High => 1.0 / 6.0,
+        }
+    }
+}
+
+/// Where findings go on a pull request.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Comments {
+    /// On the lines, with one summary comment for the rest
+    #[default]
+    Inline,
+    /// In one comment, which opens no thread
+    Summary,
+    /// Only in annotations and the step summary
+    None,
 }
 
 impl Config {

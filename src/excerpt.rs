@@ -30,3 +30,36 @@ pub enum Difference {
     OnlyHere,
     Changed,
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum CloneKind {
+    /// The same tokens, apart from modifiers and annotations.
+    Exact,
+    /// The same statements, with other names, types or literals.
+    Renamed,
+    Edited,
+    /// A block, on one side at least.
+    Partial,
+}
+
+impl CloneKind {
+    /// Of two whole files. A name that is in focus, a class's own, has to differ.
+    pub fn of_files(original: &Excerpt, copy: &Excerpt) -> Self {
+        let is_own_name = |span: &Range<usize>| copy.text[span.clone()] == copy.text[copy.focus.clone()];
+        match (original.differences.len() + copy.differences.len(), copy.renamed.iter().all(is_own_name)) {
+            (0, true) => Self::Exact,
+            (0, false) => Self::Renamed,
+            _ => Self::Edited,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Exact => "exact",
+            Self::Renamed => "renamed",
+            Self::Edited => "edited",
+            Self::Partial => "partial",
+        }
+    }
+}

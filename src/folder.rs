@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use bstr::{BStr, BString, ByteSlice};
 
-use crate::scope::is_source;
-use crate::snapshot::{Content, FileChange, Files, Snapshot};
+use crate::snapshot::{Content, Files};
 use crate::source::{self, Skip};
 
 pub struct Folder {
@@ -14,14 +13,9 @@ pub struct Folder {
 }
 
 impl Folder {
-    /// The source files at or below each of `paths`, which are relative to the root.
-    pub fn snapshot(&self, paths: &[BString]) -> Result<Snapshot> {
-        let added = |path| FileChange { path, old: None, new: Some(Content::OnDisk) };
-        Ok(Snapshot { tree: None, uncommitted: self.list(paths, is_source)?.into_iter().map(added).collect() })
-    }
-
-    /// Sorted.
-    pub fn list(&self, paths: &[BString], is_wanted: impl Fn(&BStr) -> bool) -> Result<Vec<BString>> {
+    /// The files at or below each of `paths`, sorted and relative to the root. A folder that cannot be
+    /// listed seems to hold a file `stand_in`, and reading that fails with the cause.
+    pub fn list(&self, paths: &[BString], is_wanted: impl Fn(&BStr) -> bool, stand_in: &str) -> Result<Vec<BString>> {
         let mut found = Vec::new();
         for path in paths {
             let walk = ignore::WalkBuilder::new(self.root.join(path.to_path()?))
@@ -30,9 +24,8 @@ impl Folder {
                 .build();
             for entry in walk {
                 let entry = match entry {
-                    // Reading it fails with the folder's own cause, and so it is listed as skipped.
                     Err(ignore::Error::WithPath { ref path, .. }) if let Ok(folder) = path.strip_prefix(&self.root) => {
-                        found.push(slashed(&folder.join("*.java")));
+                        found.push(slashed(&folder.join(stand_in)));
                         continue;
                     }
                     entry => entry.context("cannot list the files")?,

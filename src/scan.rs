@@ -26,6 +26,13 @@ pub struct Outcome {
     pub coverage: Coverage,
 }
 
+/// What one commit would have been told.
+pub struct Replayed {
+    pub commit: String,
+    pub subject: String,
+    pub outcome: Outcome,
+}
+
 /// Counts of the files that the scan was about: the changed ones, or all.
 #[derive(Default)]
 pub struct Coverage {

@@ -88,6 +88,9 @@ pub trait Files: Sync {
 
 /// The differences between committed trees; none is the empty tree.
 pub trait Trees {
+    /// Whether it is at hand, without asking a remote.
+    fn has(&self, tree: ObjectId) -> bool;
+
     fn diff(&self, old: Option<ObjectId>, new: Option<ObjectId>) -> Result<Vec<FileChange>>;
 }
 

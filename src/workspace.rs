@@ -10,7 +10,7 @@ use crate::folder::{Folder, slashed};
 use crate::git::{Commit, Repository};
 use crate::model::Model;
 use crate::scope::{LeftOut, is_java, is_source};
-use crate::snapshot::{FileChange, Files, ObjectId, Snapshot, Trees, compose};
+use crate::snapshot::{Content, FileChange, Files, ObjectId, Snapshot, Trees, compose};
 use crate::source;
 
 pub struct Workspace {
@@ -93,10 +93,9 @@ impl Workspace {
     }
 
     fn outside_checkout(&self, path: &Path) -> Result<Option<Vec<u8>>> {
-        let Some(sparse) = self.repository.as_ref().filter(|repository| repository.is_sparse()) else {
-            return Ok(None);
-        };
-        sparse.head()?.map_or(Ok(None), |head| sparse.file_in(head.tree, path))
+        let Some(repository) = &self.repository else { return Ok(None) };
+        let head = if repository.left_out()?(slashed(path).as_ref()) { repository.head()? } else { None };
+        head.map_or(Ok(None), |head| repository.file_in(head.tree, path))
     }
 
     /// For a title; it gives away no more of the machine than the root's last part.
@@ -116,7 +115,7 @@ impl Workspace {
         match &self.repository {
             Some(repository) if repository.work_tree().is_some() => repository.uncommitted(is_source),
             Some(bare) => Ok(Snapshot::committed(bare.head()?.map(|head| head.tree))),
-            None => Folder { root: self.root.clone() }.snapshot(&self.paths),
+            None => sources_in(&Folder { root: self.root.clone() }, &self.paths),
         }
     }
 
@@ -147,6 +146,12 @@ impl Workspace {
             )
         })
     }
+}
+
+/// The source files at or below each of `paths`.
+pub fn sources_in(folder: &Folder, paths: &[BString]) -> Result<Snapshot> {
+    let added = |path| FileChange { path, old: None, new: Some(Content::OnDisk) };
+    Ok(Snapshot { tree: None, uncommitted: folder.list(paths, is_source, "*.java")?.into_iter().map(added).collect() })
 }
 
 /// Whether `path` is one of `folders` or lies below one.

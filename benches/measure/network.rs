@@ -12,6 +12,7 @@ use clonebot::index::{Index, Reader};
 use clonebot::model::Model;
 use clonebot::progress::Silent;
 use clonebot::scope::Scope;
+use clonebot::workspace::sources_in;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -23,7 +24,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let (folder, scope) = (Folder { root: arguments.source.clone() }, Scope::new(&Config::default()));
     let mut index = Index::default();
     index.apply(
-        &folder.snapshot(&["".into()])?.uncommitted,
+        &sources_in(&folder, &["".into()])?.uncommitted,
         Reader { files: &folder, scope: &scope, progress: &Silent },
     )?;
     let codes = index.codes()?;

@@ -3,4 +3,6 @@
 #[path = "../../tests/integration/hostile/model.rs"]
 mod model;
 
-libfuzzer_sys::fuzz_target!(|changes: Vec<(u16, u8)>| _ = model::survives(&changes));
+libfuzzer_sys::fuzz_target!(|changes: Vec<(u16, u8)>| {
+    model::survives(&changes);
+});

@@ -8,10 +8,11 @@ use clap::Args;
 
 use super::options::{IndexOption, ModelOption};
 use super::{Status, Terminal};
+use crate::config::Comments;
 use crate::git::{CommitId, Remote};
-use crate::github::{Api, Comments, Delivery, Environment, Job, Patience, Reviewer, StepResult, Target, target};
+use crate::github::{Api, Delivery, Environment, Job, Patience, Reviewer, StepResult, Target, target};
 use crate::progress::Progress;
-use crate::report::{annotations::annotations, markdown, summary, text, visible};
+use crate::report::{annotations::annotations, markdown, text, visible};
 use crate::scan::{Outcome, Scanner};
 use crate::workspace::Workspace;
 
@@ -87,7 +88,7 @@ fn step(arguments: Arguments, terminal: &Terminal) -> Result<StepResult> {
     terminal.close(&outcome);
 
     let findings = outcome.findings.len();
-    let summary = summary::step_summary(&outcome, dismissed, &reviewer.links(), StepResult::MOST_SUMMARY_BYTES);
+    let summary = markdown::step_summary(&outcome, dismissed, &reviewer.links(), StepResult::MOST_SUMMARY_BYTES);
     Ok(StepResult { status: if findings > 0 { "findings" } else { "clean" }, findings, dismissed, summary })
 }
 

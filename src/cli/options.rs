@@ -33,7 +33,7 @@ pub struct ModelOption {
 impl ModelOption {
     pub fn load(self, workspace: &Workspace) -> Result<Model> {
         let model = self.model.map_or_else(|| workspace.model(), |path| Model::load(&path))?;
-        Ok(model.with_sensitivity(workspace.config.sensitivity).on(self.device.processor()?))
+        Ok(model.with_odds(workspace.config.sensitivity.odds_factor()).on(self.device.processor()?))
     }
 }
 

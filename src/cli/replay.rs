@@ -9,7 +9,7 @@ use super::options::{Format, IndexOption, ModelOption};
 use super::{Status, Terminal};
 use crate::progress::{NotesOnly, Progress};
 use crate::report::{json, summary, text};
-use crate::scan::Scanner;
+use crate::scan::{Replayed, Scanner};
 use crate::workspace::Workspace;
 
 #[derive(Args)]
@@ -43,7 +43,7 @@ pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
     let mut commits = Vec::with_capacity(line.len());
     for (parent, commit) in line {
         let outcome = scanner.between(parent.as_slice(), None, &commit, &model)?;
-        commits.push((commit, outcome));
+        commits.push(Replayed { commit: commit.hex(), subject: commit.subject, outcome });
         terminal.step();
     }
 
@@ -52,11 +52,11 @@ pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
         Format::Json => json::document(json::Replay::new(&commits))?,
     })?;
     let mut skipped: Vec<String> =
-        commits.iter().flat_map(|(_, outcome)| summary::skipped_lines(&outcome.skipped)).collect();
+        commits.iter().flat_map(|commit| summary::skipped_lines(&commit.outcome.skipped)).collect();
     skipped.sort();
     skipped.dedup();
     skipped.iter().for_each(|line| terminal.note(line));
     terminal.say(&summary::replay_line(&commits));
-    let is_clean = commits.iter().all(|(_, outcome)| outcome.findings.is_empty());
+    let is_clean = commits.iter().all(|commit| commit.outcome.findings.is_empty());
     Ok(Status::of(!is_clean && !arguments.exit_zero))
 }

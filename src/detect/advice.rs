@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::comparison::Comparison;
 use super::text::Text;
 use super::{Advice, CloneKind};
-use crate::index::Site;
+use crate::site::Site;
 use crate::syntax::{Kind, Role, Visibility};
 
 /// Lower is better: in the same module, then within reach of a call.

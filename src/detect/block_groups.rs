@@ -13,9 +13,9 @@ use super::blocks::{self, Block, Place};
 use super::graph::Graph;
 use super::groups::Group;
 use super::{Detector, History, Match};
-use crate::index::Site;
 use crate::model::{Placement, Scores};
-use crate::scope::are_mirrors;
+use crate::scope::PairRules;
+use crate::site::Site;
 
 pub(super) fn group(graph: &Graph, of_methods: &[Group], history: &History, detector: &Detector) -> Result<Vec<Group>> {
     let mut covered = Covered::default();
@@ -101,10 +101,8 @@ impl<'a> Grouper<'a> {
     /// As with methods, a large family is gathered from member to member, and each is judged against the leader.
     fn copies(&self, block: usize, leader: &Place) -> Result<Vec<Found<'a>>> {
         let Self { blocks, detector, .. } = *self;
-        let is_mirror = |other: &Place| {
-            let (a, b) = (&leader.site, &other.site);
-            a.identity == b.identity && a.path != b.path && are_mirrors(a.path.as_bstr(), b.path.as_bstr())
-        };
+        let is_mirror =
+            |other: &Place| other.site.path != leader.site.path && PairRules::are_variants(&leader.site, &other.site);
         let is_open = |other: &Place| other.is_subject && !self.covered.holds_half_of(&other.site);
         let mut copies: Vec<(usize, Scores)> = blocks[block].copies.clone();
         // What is said of one variant of a class holds for the others, and a new variant adds nothing.

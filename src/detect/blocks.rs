@@ -11,9 +11,10 @@ use super::graph::{Member, Node};
 use super::sources::{read_each, stale};
 use super::text::Text;
 use super::{Detector, History};
-use crate::index::{Damaged, Site};
+use crate::index::Damaged;
 use crate::model::{Model, Opening, Scores, Sketch, Stretch, stretches};
 use crate::scope::block_verdicts;
+use crate::site::Site;
 
 /// Two methods that share more than this of both are judged whole, signatures and differences included.
 const MOST_OF_A_METHOD: f32 = 0.85;

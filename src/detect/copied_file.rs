@@ -1,7 +1,6 @@
 //! `copied-file`: the clones between a new file and an old one become one finding.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use anyhow::Result;
 use bstr::BString;
@@ -12,9 +11,8 @@ use super::groups::Group;
 use super::sources::parse;
 use super::wording::acceptance_of;
 use super::{CloneKind, Detail, Finding, History, Match};
-use crate::excerpt::Excerpt;
-use crate::index::Site;
 use crate::reuse::{Language, excerpts, judge_alone};
+use crate::site::Site;
 use crate::snapshot::Files;
 use crate::syntax::JavaFile;
 
@@ -98,7 +96,7 @@ fn finding(cloned: &[Cloned], files: &dyn Files) -> Result<Option<Finding>> {
     acceptances.dedup();
     Ok(Some(Finding {
         detail: Detail::CopiedFile { methods: methods(cloned), acceptance: acceptances.join("\n") },
-        kind: kind(&in_original, &in_copy),
+        kind: CloneKind::of_files(&in_original, &in_copy),
         location: whole(location, &copy),
         line: copy.line_at(in_copy.focus.start),
         matches: vec![Match { site: whole(source, &original), score, is_peer: false, copied_to: None }],
@@ -108,16 +106,6 @@ fn finding(cloned: &[Cloned], files: &dyn Files) -> Result<Option<Finding>> {
         original: in_original,
         picture: group.picture.clone(),
     }))
-}
-
-/// The class's own name has to differ.
-fn kind(original: &Excerpt, copy: &Excerpt) -> CloneKind {
-    let is_own_name = |span: &Range<usize>| copy.text[span.clone()] == copy.text[copy.focus.clone()];
-    match (original.differences.len() + copy.differences.len(), copy.renamed.iter().all(is_own_name)) {
-        (0, true) => CloneKind::Exact,
-        (0, false) => CloneKind::Renamed,
-        _ => CloneKind::Edited,
-    }
 }
 
 /// Copies of one file that arrive together make one finding.

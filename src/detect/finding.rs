@@ -4,13 +4,12 @@ use std::ops::RangeInclusive;
 
 use bstr::BString;
 use rustc_hash::FxHashMap;
-use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Rename;
-use crate::excerpt::Excerpt;
-use crate::index::Site;
+use crate::excerpt::{CloneKind, Excerpt};
 use crate::model::Picture;
+use crate::site::Site;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rule {
@@ -36,18 +35,6 @@ impl Rule {
     pub fn is_bug(self) -> bool {
         matches!(self, Self::MissedEdit | Self::MissedRename)
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum CloneKind {
-    /// The same tokens, apart from modifiers and annotations.
-    Exact,
-    /// The same statements, with other names, types or literals.
-    Renamed,
-    Edited,
-    /// A block, on one side at least.
-    Partial,
 }
 
 #[derive(Clone, Debug)]

@@ -7,8 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::retrieval::{Retrieved, retrieve};
 use super::{Detector, History, openings, sketch};
-use crate::index::{CodeId, Damaged, Site};
+use crate::index::Damaged;
 use crate::model::{Scores, Sketch, share_only_a_stretch};
+use crate::scope::PairRules;
+use crate::site::{CodeId, Site};
 
 /// All the methods with one code.
 pub(super) struct Node {
@@ -43,7 +45,7 @@ pub(super) struct Member {
 
 impl Member {
     pub fn may_share_with(&self, part: Option<u64>) -> bool {
-        self.part.zip(part).is_none_or(|(own, other)| own == other)
+        PairRules::may_share(self.part, part)
     }
 }
 

@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use bstr::{BStr, ByteSlice};
+use bstr::BStr;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::advice::distance;
 use super::graph::{Graph, Member, Node};
 use super::{Detector, History, Match};
-use crate::index::{CodeId, Site};
 use crate::model::{Picture, Placement, Scores};
-use crate::scope::are_mirrors;
+use crate::scope::PairRules;
+use crate::site::{CodeId, Site};
 
 pub(super) struct Group {
     pub leader: Site,
@@ -75,9 +75,7 @@ impl<'a> Grouper<'a> {
         }
 
         // What is said of one variant of a class holds for the others, and a new variant adds nothing.
-        let is_mirror =
-            |site: &Site| site.identity == leader.identity && are_mirrors(site.path.as_bstr(), leader.path.as_bstr());
-        let mirrors: Vec<_> = found.extract_if(.., |(other, _)| is_mirror(&other.site)).collect();
+        let mirrors: Vec<_> = found.extract_if(.., |(other, _)| PairRules::are_variants(&other.site, leader)).collect();
         if mirrors.iter().any(|(mirror, _)| !self.history.wrote(&mirror.site)) {
             return Ok(None);
         }

@@ -12,9 +12,10 @@ use super::freshness::Surplus;
 use super::lineage::{Origin, trace};
 use super::version::Version;
 use super::{Detector, sketch};
-use crate::index::{CodeId, Damaged, Index, Site};
+use crate::index::{Damaged, Index};
 use crate::model::{Bag, Sketch};
 use crate::scope::{LeftOut, Scope, is_java};
+use crate::site::{CodeId, Site};
 use crate::snapshot::{FileChange, Files};
 use crate::syntax::{Code, Kind, Method, Role, Word, gram};
 

@@ -7,8 +7,9 @@ use super::blocks::{parts, threshold};
 use super::comparison::Comparison;
 use super::text::Text;
 use super::{CloneKind, Detector, Excerpt, sketch};
-use crate::index::Site;
 use crate::model::{Opening, Picture, Placement, Sketch, share_only_a_stretch};
+use crate::scope::PairRules;
+use crate::site::Site;
 use crate::snapshot::Content;
 use crate::syntax::{Code, JavaFile};
 
@@ -57,11 +58,7 @@ impl Detector<'_> {
         if !self.scope.pairs.allows(&a.site, &b.site) {
             exemptions.push("the pair is accepted, or is one method for two primitive types".into());
         }
-        if spots
-            .map(|spot| self.scope.pairs.part(spot.path))
-            .windows(2)
-            .any(|parts| parts[0].zip(parts[1]).is_some_and(|(a, b)| a != b))
-        {
+        if !PairRules::may_share(self.scope.pairs.part(spots[0].path), self.scope.pairs.part(spots[1].path)) {
             exemptions.push("they are in two isolated parts".into());
         }
 

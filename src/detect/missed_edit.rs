@@ -14,8 +14,8 @@ use super::sources::{Sources, with_sources};
 use super::text::Marking;
 use super::version::Version;
 use super::{Detail, Detector, Difference, Finding, History, Match, openings, sketch};
-use crate::index::Site;
 use crate::model::{Picture, Placement};
+use crate::site::Site;
 
 /// No more copies of one method are read.
 const MOST_COPIES: usize = 16;

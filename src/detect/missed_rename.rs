@@ -8,7 +8,7 @@ use super::groups::Group;
 use super::sources::{Sources, with_sources};
 use super::text::{Marking, Text};
 use super::{Detail, Finding, Leftover, Match};
-use crate::index::Site;
+use crate::site::Site;
 use crate::snapshot::Files;
 use crate::syntax::{Kind, Role, Word};
 

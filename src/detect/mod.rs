@@ -32,7 +32,7 @@ use bstr::{BStr, ByteSlice};
 use rayon::prelude::*;
 
 pub use comparison::Rename;
-pub use finding::{Advice, CloneKind, Detail, Finding, Leftover, Match, Rule, keys};
+pub use finding::{Advice, Detail, Finding, Leftover, Match, Rule, keys};
 pub use history::History;
 pub use inspect::{Inspection, Judged, Spot};
 pub use retrieval::{candidates, sketch};
@@ -40,11 +40,12 @@ pub use sources::openings;
 pub use wording::Style;
 
 use crate::config::Config;
-use crate::excerpt::{Difference, Excerpt};
-use crate::index::{CodeId, Damaged, Index, Site};
+use crate::excerpt::{CloneKind, Difference, Excerpt};
+use crate::index::{Damaged, Index};
 use crate::model::Model;
 use crate::progress::Progress;
 use crate::scope::Scope;
+use crate::site::{CodeId, Site};
 use crate::snapshot::Files;
 use copied_file::CopiedFiles;
 use graph::Graph;

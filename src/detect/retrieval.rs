@@ -2,8 +2,9 @@
 
 use bstr::BStr;
 
-use crate::index::{Candidate, CodeId, Damaged, Index, Lookup};
+use crate::index::{Candidate, Damaged, Index, Lookup};
 use crate::model::Sketch;
+use crate::site::CodeId;
 use crate::syntax::Code;
 
 const CANDIDATES: usize = 8;

@@ -6,8 +6,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::text::Text;
-use crate::index::{Damaged, Site};
+use crate::index::Damaged;
 use crate::model::Opening;
+use crate::site::Site;
 use crate::snapshot::{Content, Files};
 use crate::syntax::JavaFile;
 

@@ -7,8 +7,8 @@ use bstr::BStr;
 
 use super::sources::stale;
 use super::{Difference, Excerpt};
-use crate::index::{CodeId, Site};
 use crate::scope::{Ignored, Scope};
+use crate::site::{CodeId, Site};
 use crate::snapshot::Content;
 use crate::syntax::{Code, JavaFile, Kind, Method, Word, gram_of};
 

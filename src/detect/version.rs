@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use bstr::{BStr, BString};
 
-use crate::index::CodeId;
 use crate::model::Opening;
 use crate::scope::MAX_DEPTH;
+use crate::site::CodeId;
 use crate::snapshot::Content;
 use crate::syntax::{Code, JavaFile, Kind, Word, gram};
 

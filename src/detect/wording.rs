@@ -1,7 +1,7 @@
 //! What a finding says, in every format.
 
 use super::{Advice, CloneKind, Detail, Finding, Leftover};
-use crate::index::Site;
+use crate::site::Site;
 
 /// How a format writes a method, and a name from the source.
 pub trait Style {
@@ -35,17 +35,6 @@ impl Style for Located<'_> {
 
     fn code(&self, text: &str) -> String {
         text.to_owned()
-    }
-}
-
-impl CloneKind {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Exact => "exact",
-            Self::Renamed => "renamed",
-            Self::Edited => "edited",
-            Self::Partial => "partial",
-        }
     }
 }
 

@@ -11,7 +11,7 @@ use gix::index::entry::{Flags, Mode, Stat};
 use gix::worktree::stack::state::attributes::Source;
 use rustc_hash::FxHashMap;
 
-use super::Repository;
+use super::{Repository, gix_id};
 use crate::snapshot::{Content, FileChange, Files, ObjectId, Trees};
 
 pub struct Attributes(Mutex<Lookup>);
@@ -29,8 +29,8 @@ impl Repository {
     pub fn attributes(&self, names: &[&str], tree: Option<ObjectId>) -> Result<Attributes> {
         let in_part = if self.is_sparse() { self.head()?.map(|head| head.tree) } else { None };
         let (files, source) = match (tree, in_part) {
-            (Some(tree), _) => (self.attribute_files(tree)?, Source::IdMapping),
-            (None, Some(tree)) => (self.attribute_files(tree)?, Source::WorktreeThenIdMapping),
+            (Some(tree), _) => (self.attribute_files(tree, |_| true)?, Source::IdMapping),
+            (None, Some(tree)) => (self.attribute_files(tree, self.left_out()?)?, Source::WorktreeThenIdMapping),
             // Not the staging area, since loading that costs in proportion to the repository.
             (None, None) => (State::new(self.gix.object_hash()), Source::WorktreeThenIdMapping),
         };
@@ -45,16 +45,17 @@ impl Repository {
     }
 
     /// gix wants them as the entries of a staging area.
-    fn attribute_files(&self, tree: ObjectId) -> Result<State> {
+    fn attribute_files(&self, tree: ObjectId, is_wanted: impl Fn(&BStr) -> bool) -> Result<State> {
         let mut files = State::new(self.gix.object_hash());
         let mut committed = self.diff(None, Some(tree))?;
         committed.retain(|file| file.path.rsplit(|&byte| byte == b'/').next() == Some(b".gitattributes"));
+        committed.retain(|file| is_wanted(file.path.as_ref()));
         self.blobs().expect(&mut committed.iter().filter_map(|file| file.new))?;
         for FileChange { path, new, .. } in committed {
             if let Some(Content::Blob(id)) = new {
                 files.dangerously_push_entry(
                     Stat::default(),
-                    self.gix_id(id)?,
+                    gix_id(id, self.gix.object_hash()),
                     Flags::empty(),
                     Mode::FILE,
                     path.as_ref(),

@@ -1,18 +1,16 @@
 //! Reads the files of any snapshot, from many threads at once.
 
 use std::cell::RefCell;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use bstr::{BStr, ByteSlice};
-use gix::filter::plumbing::pipeline::CrlfRoundTripCheck;
 use gix::objs::Exists;
-use gix::worktree::stack::state::attributes::Source;
 use thread_local::ThreadLocal;
 
-use super::Repository;
+use super::filters::Filters;
 use super::promisor::Promisor;
+use super::{Repository, gix_id};
 use crate::snapshot::{Content, Files, ObjectId};
 use crate::source::{self, MAX_FILE_BYTES, Skip};
 
@@ -20,7 +18,7 @@ pub struct Blobs {
     shared: gix::ThreadSafeRepository,
     /// Each thread keeps a cache of delta bases.
     handles: ThreadLocal<gix::Repository>,
-    filters: ThreadLocal<RefCell<(gix::filter::plumbing::Pipeline, gix::worktree::Stack)>>,
+    filters: ThreadLocal<RefCell<Filters>>,
     work_tree: PathBuf,
     promisor: Option<Promisor>,
 }
@@ -41,7 +39,10 @@ impl Files for Blobs {
     fn read(&self, path: &BStr, content: Content) -> Result<Result<Vec<u8>, Skip>> {
         match content {
             Content::SymbolicLink => Ok(Err(Skip::SymbolicLink)),
-            Content::OnDisk => Ok(self.on_disk(path.to_path()?)),
+            Content::OnDisk => {
+                let path = path.to_path()?;
+                Ok(source::read(&self.work_tree.join(path)).map(|bytes| self.as_staged(path, bytes)))
+            }
             Content::Blob(id) => self.blob(id).with_context(|| format!("cannot read {path:?} from git")),
         }
     }
@@ -57,44 +58,31 @@ impl Files for Blobs {
 }
 
 impl Blobs {
-    /// The id that a file on disk would get.
-    pub(super) fn hash(&self, path: &Path) -> Option<Content> {
-        let id =
-            gix::objs::compute_hash(self.repository().object_hash(), gix::objs::Kind::Blob, &self.on_disk(path).ok()?);
-        Some(Content::Blob(ObjectId::new(id.ok()?.as_bytes())))
+    /// Whether the file on disk is the blob. One that was committed with CRLF is staged as it is.
+    pub(super) fn is_on_disk(&self, path: &Path, content: Content) -> bool {
+        let (Content::Blob(id), Ok(bytes)) = (content, source::read(&self.work_tree.join(path))) else { return false };
+        let is_blob = |bytes: &[u8]| {
+            gix::objs::compute_hash(self.repository().object_hash(), gix::objs::Kind::Blob, bytes)
+                .is_ok_and(|own| own == self.id(id))
+        };
+        is_blob(&bytes) || is_blob(&self.as_staged(path, bytes))
     }
 
     pub(super) fn blob(&self, id: ObjectId) -> Result<Result<Vec<u8>, Skip>> {
-        self.expect(&mut std::iter::once(Content::Blob(id)))?;
         let (repository, id) = (self.repository(), self.id(id));
+        if let Some(promisor) = self.promisor.as_ref().filter(|_| !repository.has_object(id)) {
+            promisor.fetch(&[id])?;
+        }
         if repository.find_header(id)?.size() > MAX_FILE_BYTES {
             return Ok(Err(Skip::TooLarge));
         }
         Ok(Ok(repository.find_blob(id)?.take_data()))
     }
 
-    fn on_disk(&self, path: &Path) -> Result<Vec<u8>, Skip> {
-        let bytes = source::read(&self.work_tree.join(path))?;
-        self.as_staged(path, &bytes).map_err(|error| Skip::Unreadable(format!("{error:#}")))
-    }
-
-    /// With the line ends and the encoding that `git add` would give it. No filter program is run.
-    fn as_staged(&self, path: &Path, bytes: &[u8]) -> Result<Vec<u8>> {
-        let repository = self.repository();
-        let filters = self.filters.get_or_try(|| {
-            let nothing_staged = gix::index::State::new(repository.object_hash());
-            let attributes = repository.attributes_only(&nothing_staged, Source::WorktreeThenIdMapping)?.detach();
-            let (mut pipeline, attributes) = gix::filter::Pipeline::new(repository, attributes)?.into_parts();
-            pipeline.options_mut().drivers.clear();
-            pipeline.options_mut().crlf_roundtrip_check = CrlfRoundTripCheck::Skip;
-            anyhow::Ok(RefCell::new((pipeline, attributes)))
-        })?;
-        let (pipeline, attributes) = &mut *filters.borrow_mut();
-        let entry = attributes.at_path(path, None, &repository.objects)?;
-        let mut look_up = |_: &BStr, found: &mut _| _ = entry.matching_attributes(found);
-        let mut staged = Vec::with_capacity(bytes.len());
-        pipeline.convert_to_git(bytes, path, &mut look_up, &mut |_| Ok(None))?.read_to_end(&mut staged)?;
-        Ok(staged)
+    /// As they are where gix does not know the name of their encoding, such as `CP932`.
+    fn as_staged(&self, path: &Path, bytes: Vec<u8>) -> Vec<u8> {
+        let filters = self.filters.get_or_try(|| Filters::new(self.repository()).map(RefCell::new));
+        filters.and_then(|filters| filters.borrow_mut().apply(self.repository(), path, &bytes)).unwrap_or(bytes)
     }
 
     fn repository(&self) -> &gix::Repository {
@@ -102,6 +90,6 @@ impl Blobs {
     }
 
     fn id(&self, id: ObjectId) -> gix::ObjectId {
-        gix::ObjectId::from_bytes_or_panic(id.digest(self.repository().object_hash().len_in_bytes()))
+        gix_id(id, self.repository().object_hash())
     }
 }

@@ -5,6 +5,8 @@
 
 mod attributes;
 mod blobs;
+mod fetch;
+mod filters;
 mod promisor;
 mod remote;
 mod revisions;
@@ -16,7 +18,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 
-pub use attributes::Attributes;
 pub use blobs::Blobs;
 pub use remote::{CommitId, Credentials, Remote};
 pub use revisions::Commit;
@@ -81,7 +82,7 @@ impl Repository {
     }
 
     /// Whether some committed files are left out of the work tree on purpose.
-    pub fn is_sparse(&self) -> bool {
+    fn is_sparse(&self) -> bool {
         self.gix.config_snapshot().boolean("core.sparseCheckout").unwrap_or(false)
     }
 
@@ -97,13 +98,15 @@ impl Repository {
         self.work_tree().context("a bare repository has no uncommitted work: scan commits with `--since REV`")
     }
 
-    fn gix_id(&self, id: ObjectId) -> Result<gix::ObjectId> {
-        Ok(self.git2_id(id)?.as_bytes().try_into()?)
-    }
-
     fn git2_id(&self, id: ObjectId) -> Result<git2::Oid> {
         Ok(git2::Oid::from_bytes(id.digest(self.gix.object_hash().len_in_bytes()))?)
     }
+}
+
+fn gix_id(id: ObjectId, hash: gix::hash::Kind) -> gix::ObjectId {
+    let mut converted = hash.null();
+    converted.as_mut_slice().copy_from_slice(id.digest(hash.len_in_bytes()));
+    converted
 }
 
 /// What a git file mode means to us.

@@ -1,26 +1,26 @@
 //! Fetches the objects that a partial clone lacks, as git's own commands do when they need them.
 
 use std::io::{Seek, Write};
-use std::path::PathBuf;
-use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
 use super::Repository;
+use super::fetch::Fetcher;
 
-/// The remote that has promised them.
 pub(super) struct Promisor {
-    git_dir: PathBuf,
-    remote: String,
+    fetcher: Fetcher,
+    /// Those that have promised objects, `origin` first. Never empty.
+    remotes: Vec<String>,
 }
 
 impl Repository {
     /// None unless this is a partial clone.
     pub(super) fn promisor(&self) -> Option<Promisor> {
         let config = self.gix.config_snapshot();
-        let mut remotes = self.gix.remote_names().into_iter().map(|name| name.to_string());
-        let remote = remotes.find(|name| config.boolean(&format!("remote.{name}.promisor")) == Some(true))?;
-        Some(Promisor { git_dir: self.gix.git_dir().to_owned(), remote })
+        let mut remotes: Vec<String> = self.gix.remote_names().iter().map(ToString::to_string).collect();
+        remotes.retain(|name| config.boolean(&format!("remote.{name}.promisor")) == Some(true));
+        remotes.sort_by_key(|name| name != "origin");
+        (!remotes.is_empty()).then(|| Promisor { fetcher: Fetcher::new(self), remotes })
     }
 }
 
@@ -30,16 +30,17 @@ impl Promisor {
         if ids.is_empty() {
             return Ok(());
         }
-        let remote = &self.remote;
-        self.try_fetch(ids).with_context(|| {
+        let (first, others) = (&self.remotes[0], &self.remotes[1..]);
+        let from_others = |error| others.iter().find_map(|remote| self.fetch_from(remote, ids).ok()).ok_or(error);
+        self.fetch_from(first, ids).or_else(from_others).with_context(|| {
             format!(
-                "this partial clone lacks objects that cannot be fetched from `{remote}`; when it can be reached, run \
-                 clonebot again, or `git fetch --refetch --no-filter {remote}`"
+                "this partial clone lacks objects that cannot be fetched from `{first}`; when it can be reached, run \
+                 clonebot again, or `git fetch --refetch --no-filter {first}`"
             )
         })
     }
 
-    fn try_fetch(&self, ids: &[gix::ObjectId]) -> Result<()> {
+    fn fetch_from(&self, remote: &str, ids: &[gix::ObjectId]) -> Result<()> {
         let is_forbidden = std::env::var_os("GIT_NO_LAZY_FETCH")
             .is_some_and(|value| gix::config::Boolean::try_from(value).is_ok_and(bool::from));
         ensure!(!is_forbidden, "GIT_NO_LAZY_FETCH is set");
@@ -47,23 +48,8 @@ impl Promisor {
         let mut list = tempfile::tempfile()?;
         list.write_all(ids.iter().map(|id| format!("{id}\n")).collect::<String>().as_bytes())?;
         list.rewind()?;
-        let output = Command::new("git")
-            .env("GIT_TERMINAL_PROMPT", "0")
-            .arg("--git-dir")
-            .arg(&self.git_dir)
-            .args(["-c", "fetch.negotiationAlgorithm=noop", "fetch", "--quiet", "--no-tags", "--no-write-fetch-head"])
-            .args([
-                "--no-recurse-submodules",
-                "--no-auto-maintenance",
-                "--filter=blob:none",
-                "--stdin",
-                "--",
-                &self.remote,
-            ])
-            .stdin(Stdio::from(list))
-            .output()
-            .context("cannot run `git`")?;
-        ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr).trim());
-        Ok(())
+        self.fetcher.fetch(&["-c", "fetch.negotiationAlgorithm=noop"], |git| {
+            git.args(["--no-write-fetch-head", "--filter=blob:none", "--stdin", "--", remote]).stdin(list);
+        })
     }
 }

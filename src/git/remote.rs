@@ -1,14 +1,14 @@
-//! Fetches the commits that a CI checkout lacks. It runs `git`, which has the user's proxy and certificates.
+//! Fetches the commits that a CI checkout lacks.
 
 use std::fmt;
 use std::path::Path;
-use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
 
 use super::Repository;
+use super::fetch::Fetcher;
 
 /// A full id in hex, and so safe in a command line or an address.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -113,14 +113,9 @@ impl<'a> Remote<'a> {
     ) -> Result<()> {
         let Credentials { server, fallback_url, token } = &self.credentials;
         let remote = if repository.git2.find_remote("origin").is_ok() { "origin" } else { fallback_url };
-        let mut git = Command::new("git");
-        git.current_dir(self.folder).env("GIT_TERMINAL_PROMPT", "0");
-        git.args(["fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-maintenance"])
-            .args(options)
-            .arg("--")
-            .arg(remote)
-            .args(wanted);
-        if let Some(token) = token {
+        let fetched = Fetcher::new(repository).fetch(&[], |git| {
+            git.args(options).arg("--").arg(remote).args(wanted);
+            let Some(token) = token else { return };
             // In the environment, which other users cannot list. The empty value drops the header that
             // a checkout may have left, since a server refuses two.
             let header = format!("Authorization: Basic {}", BASE64_STANDARD.encode(format!("x-access-token:{token}")));
@@ -130,14 +125,7 @@ impl<'a> Remote<'a> {
                 git.env(format!("GIT_CONFIG_KEY_{number}"), format!("http.{server}/.extraheader"));
                 git.env(format!("GIT_CONFIG_VALUE_{number}"), value).env("GIT_CONFIG_COUNT", (number + 1).to_string());
             }
-        }
-        let output = git.output().context("cannot run `git`, which fetches the commits to compare")?;
-        ensure!(
-            output.status.success(),
-            "cannot fetch {} (the token needs `contents: read`): {}",
-            wanted.join(" "),
-            String::from_utf8_lossy(&output.stderr).trim()
-        );
-        Ok(())
+        });
+        fetched.with_context(|| format!("cannot fetch {} (the token needs `contents: read`)", wanted.join(" ")))
     }
 }

@@ -1,7 +1,7 @@
 //! What the staging area holds that `HEAD` does not.
 
 use anyhow::{Context, Result};
-use bstr::{BString, ByteSlice};
+use bstr::{BStr, BString, ByteSlice};
 use gix::index::entry::{Flags, Stage};
 use gix::index::{State, extension};
 
@@ -14,6 +14,20 @@ impl Repository {
         self.require_work_tree()?;
         let staging = self.staging_area()?;
         self.staged_in(&staging)
+    }
+
+    /// Whether a sparse checkout leaves out a path, or the folder that holds it.
+    pub fn left_out(&self) -> Result<impl Fn(&BStr) -> bool> {
+        let staging = self.is_sparse().then(|| self.staging_area()).transpose()?;
+        Ok(move |path: &BStr| {
+            let Some(staging) = &staging else { return false };
+            let after = staging.entries().partition_point(|entry| entry.path(staging) <= path);
+            staging.entries()[..after].last().is_some_and(|entry| {
+                let own = entry.path(staging);
+                entry.flags.contains(Flags::SKIP_WORKTREE)
+                    && (own == path || (entry.mode.is_sparse() && path.starts_with(own)))
+            })
+        })
     }
 
     pub(super) fn staging_area(&self) -> Result<gix::worktree::Index> {

@@ -5,10 +5,14 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result};
 use bstr::{BStr, BString, ByteSlice};
 
-use super::{Node, Repository};
+use super::{Node, Repository, gix_id};
 use crate::snapshot::{Content, FileChange, ObjectId, Trees, compose};
 
 impl Trees for Repository {
+    fn has(&self, tree: ObjectId) -> bool {
+        self.git2_id(tree).is_ok_and(|id| self.git2.find_tree(id).is_ok())
+    }
+
     /// Enters only folders whose ids differ. libgit2's own diff visits every file of both trees.
     fn diff(&self, old: Option<ObjectId>, new: Option<ObjectId>) -> Result<Vec<FileChange>> {
         let mut changes = Vec::new();
@@ -42,7 +46,7 @@ impl Repository {
         let id = self.git2_id(tree)?;
         let found = self.git2.find_tree(id).or_else(|error| {
             let promisor = self.promisor().with_context(|| error.message().to_owned())?;
-            promisor.fetch(&[self.gix_id(tree)?])?;
+            promisor.fetch(&[gix_id(tree, self.gix.object_hash())])?;
             anyhow::Ok(self.git2.find_tree(id)?)
         });
         found.with_context(|| format!("cannot read the tree {id}"))

@@ -13,7 +13,7 @@ use gix::index::entry::{Flags, Mode, Stage, Stat, stat};
 use gix::index::{Entry, State};
 use rayon::prelude::*;
 
-use super::{Blobs, Node, Repository};
+use super::{Blobs, Node, Repository, gix_id};
 use crate::snapshot::{Content, FileChange, ObjectId, Snapshot, Trees, compose};
 
 impl Repository {
@@ -52,7 +52,7 @@ impl Repository {
         for folder in folders {
             for FileChange { path, new, .. } in self.diff(None, Some(ObjectId::new(folder.id.as_bytes())))? {
                 let (mode, id) = match new {
-                    Some(Content::Blob(id)) => (Mode::FILE, self.gix_id(id)?),
+                    Some(Content::Blob(id)) => (Mode::FILE, gix_id(id, self.gix.object_hash())),
                     _ => (Mode::SYMLINK, self.gix.object_hash().null()),
                 };
                 let path = [folder.path(staging).as_bytes(), &path].concat();
@@ -116,7 +116,7 @@ impl Disk<'_> {
             Ok(metadata) if metadata.is_dir() => None,
             Ok(metadata) if metadata.is_symlink() => Some(Content::SymbolicLink),
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => None,
-            _ if is_staged && self.blobs.hash(&relative) == old => old,
+            _ if is_staged && self.blobs.is_on_disk(&relative, content) => old,
             _ => Some(Content::OnDisk),
         };
         Some(FileChange { path: path.to_owned(), old, new })

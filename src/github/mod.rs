@@ -13,26 +13,9 @@ mod review;
 mod steps;
 mod target;
 
-use serde::Deserialize;
-
 pub use api::Api;
 pub use client::Patience;
 pub use environment::Environment;
 pub use review::{Delivery, Reviewer};
 pub use steps::StepResult;
 pub use target::{Job, Target, target};
-
-/// Where findings go on a pull request.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, serde::Serialize, schemars::JsonSchema, clap::ValueEnum,
-)]
-#[serde(rename_all = "kebab-case")]
-pub enum Comments {
-    /// On the lines, with one summary comment for the rest
-    #[default]
-    Inline,
-    /// In one comment, which opens no thread
-    Summary,
-    /// Only in annotations and the step summary
-    None,
-}

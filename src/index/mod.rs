@@ -17,15 +17,14 @@ use std::sync::Arc;
 
 use bstr::{BStr, BString};
 use fixedbitset::FixedBitSet;
-use xxhash_rust::xxh3::xxh3_64;
 
-pub use entry::Site;
 pub use layout::FORMAT;
 pub use postings::Postings;
 pub use search::{Candidate, Lookup};
 pub use store::{Store, Trust};
 pub use update::Reader;
 
+use crate::site::{CodeId, Site};
 use crate::snapshot::Content;
 use crate::source::Skip;
 use crate::syntax::Code;
@@ -36,20 +35,6 @@ use segment::{Found, Segment};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the index is damaged")]
 pub struct Damaged;
-
-/// Names a [`Code`] by its content, so that identical methods are stored and judged once.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct CodeId(u64);
-
-impl CodeId {
-    pub fn of(code: &Code) -> Self {
-        Self::of_bytes(&code.to_bytes())
-    }
-
-    fn of_bytes(bytes: &[u8]) -> Self {
-        Self(xxh3_64(bytes))
-    }
-}
 
 /// The methods of one snapshot.
 #[derive(Clone, Default)]

@@ -9,10 +9,11 @@ use memmap2::Mmap;
 use xxhash_rust::xxh3::xxh3_64;
 use zerocopy::FromBytes;
 
-use super::entry::{Entry, Site};
+use super::Damaged;
+use super::entry::Entry;
 use super::layout::*;
 use super::postings::PostingLayout;
-use super::{CodeId, Damaged};
+use crate::site::{CodeId, Site};
 use crate::snapshot::Content;
 use crate::syntax::{Access, Feature};
 

@@ -3,22 +3,24 @@
 //! Files are written whole and renamed into place, the manifest last, under a lock. A run that is
 //! killed leaves the old index, and files that the next writer sweeps away.
 
+use std::cell::Cell;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use fixedbitset::FixedBitSet;
 use memmap2::Mmap;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::layout::FORMAT;
 use super::merge::merge_tiers;
 use super::segment::Segment;
 use super::{Damaged, Index, Part, Reader};
+use crate::progress::Progress;
+use crate::sealed::{seal, unseal};
 use crate::snapshot::{ObjectId, Trees};
 
 const MANIFEST: &str = "clonebot.manifest";
@@ -31,6 +33,7 @@ const MOST_MANIFEST_BYTES: u64 = 64 << 20;
 
 pub struct Store {
     folder: PathBuf,
+    gave_up: Cell<bool>,
 }
 
 /// What a run may start from.
@@ -83,6 +86,11 @@ impl Contents {
         Index { parts: self.segments.iter().enumerate().map(part).collect(), files_read: 0 }
     }
 
+    fn index_of(&self, tree: ObjectId, paths_key: u64) -> Option<Index> {
+        let recent = self.trees.iter().find(|recent| (recent.tree, recent.paths_key) == (tree, paths_key))?;
+        Some(self.index(Some(recent)))
+    }
+
     fn record(&mut self, tree: ObjectId, paths_key: u64, index: Index) -> Result<()> {
         let (segments, live): (Vec<_>, Vec<_>) = index.parts.into_iter().map(|part| (part.segment, part.live)).unzip();
         self.trees.truncate(RECENT_TREES - 1);
@@ -101,15 +109,15 @@ fn none_live(segment: &Segment) -> FixedBitSet {
 
 impl Store {
     pub fn new(folder: PathBuf) -> Self {
-        Self { folder }
+        Self { folder, gave_up: Cell::new(false) }
     }
 
     pub fn folder(&self) -> &Path {
         &self.folder
     }
 
-    /// The index of `tree`, reached from a recent one and stored for the next run.
-    /// It waits for another run for as long as `patience`. The second value says why it could not be stored, which is no reason to stop a scan.
+    /// The index of `tree`, reached from a recent one and stored for the next run. The second value
+    /// says why it could not be stored, which is no reason to stop a scan.
     pub fn index(
         &self,
         tree: ObjectId,
@@ -118,19 +126,27 @@ impl Store {
         trees: &dyn Trees,
         reader: Reader,
     ) -> Result<(Index, io::Result<()>)> {
-        let lock = self.lock(patience);
         let recipe = format!("{} {FORMAT} {:?}", env!("CARGO_PKG_VERSION"), reader.scope.methods);
-        let mut contents = match trust {
-            Trust::Stored => self.load(&recipe, reader)?,
-            Trust::Nothing => Contents::default(),
-        };
-
         let paths_key = reader.scope.paths_key();
-        let mut usable = contents.trees.iter().filter(|recent| recent.paths_key == paths_key);
-        if let Some(same) = usable.clone().find(|recent| recent.tree == tree) {
-            return Ok((contents.index(Some(same)), Ok(())));
+        let load = || match trust {
+            Trust::Stored => self.load(&recipe),
+            Trust::Nothing => Ok(Some(Contents::default())),
+        };
+        // Reading needs no lock. What seems damaged because a writer came between is read again.
+        if let Some(index) = load().ok().flatten().and_then(|contents| contents.index_of(tree, paths_key)) {
+            return Ok((index, Ok(())));
         }
+        let lock = self.lock(patience, reader.progress);
+        let mut contents = load()?.unwrap_or_else(|| {
+            reader.progress.note("the index is from another version or other settings; building it again");
+            Contents::default()
+        });
+        if let Some(index) = contents.index_of(tree, paths_key) {
+            return Ok((index, Ok(())));
+        }
+
         // A recent tree may be gone: collected by git, or named by a cache from another clone.
+        let mut usable = contents.trees.iter().filter(|recent| recent.paths_key == paths_key && trees.has(recent.tree));
         let reached = usable.find_map(|recent| Some((recent, trees.diff(Some(recent.tree), Some(tree)).ok()?)));
         let (mut index, changes) = match reached {
             Some((recent, changes)) => (contents.index(Some(recent)), changes),
@@ -144,18 +160,24 @@ impl Store {
         Ok((Index { files_read, ..contents.index(contents.trees.first()) }, saved))
     }
 
-    fn lock(&self, patience: Duration) -> io::Result<File> {
+    /// Once its patience has run out, a store does not wait again.
+    fn lock(&self, patience: Duration, progress: &dyn Progress) -> io::Result<File> {
+        const STEP: Duration = Duration::from_millis(2);
         fs::create_dir_all(&self.folder)?;
         let lock = File::options().create(true).append(true).read(true).open(self.cleared(LOCK)?)?;
-        let start = Instant::now();
+        let mut waited = Duration::ZERO;
         loop {
             match lock.try_lock() {
                 Ok(()) => return Ok(lock),
                 Err(TryLockError::Error(error)) => return Err(error),
-                Err(_) if start.elapsed() > patience => return Err(io::Error::other("another run is using it")),
-                Err(_) => std::thread::sleep(Duration::from_millis(2)),
+                Err(_) if waited > patience || self.gave_up.get() => break,
+                Err(_) if waited == 1000 * STEP => progress.note("waiting for another run that is using the index"),
+                Err(_) => std::thread::sleep(STEP),
             }
+            waited += STEP;
         }
+        self.gave_up.set(true);
+        Err(io::Error::other("another run is using it"))
     }
 
     /// The path of one of the index's files, with nothing but a file there.
@@ -167,20 +189,14 @@ impl Store {
         Ok(path)
     }
 
-    fn load(&self, recipe: &str, reader: Reader) -> Result<Contents, Damaged> {
+    /// None if it was made by another recipe.
+    fn load(&self, recipe: &str) -> Result<Option<Contents>, Damaged> {
         let path = self.folder.join(MANIFEST);
-        let Ok(metadata) = path.symlink_metadata() else { return Ok(Contents::default()) };
+        let Ok(metadata) = path.symlink_metadata() else { return Ok(Some(Contents::default())) };
         let bytes = Some(path).filter(|_| metadata.is_file() && metadata.len() <= MOST_MANIFEST_BYTES);
         let bytes = bytes.and_then(|path| fs::read(path).ok()).ok_or(Damaged)?;
-        let (json, checksum) = bytes.split_last_chunk().ok_or(Damaged)?;
-        if xxh3_64(json).to_le_bytes() != *checksum {
-            return Err(Damaged);
-        }
-        let Some(manifest) = serde_json::from_slice::<Manifest>(json).ok().filter(|stored| stored.recipe == recipe)
-        else {
-            reader.progress.note("the index is from another version or other settings; building it again");
-            return Ok(Contents::default());
-        };
+        let manifest = serde_json::from_slice::<Manifest>(unseal(&bytes).ok_or(Damaged)?).ok();
+        let Some(manifest) = manifest.filter(|stored| stored.recipe == recipe) else { return Ok(None) };
         let segments: Vec<_> = manifest.segments.iter().map(|&name| self.map(name)).collect::<Result<_, _>>()?;
         if manifest.trees.iter().any(|tree| tree.live.len() != segments.len()) {
             return Err(Damaged);
@@ -188,7 +204,7 @@ impl Store {
         let unpack = |(number, blocks): (usize, &Vec<usize>)| {
             FixedBitSet::with_capacity_and_blocks(segments[number].file_count(), blocks.iter().copied())
         };
-        Ok(Contents { trees: manifest.trees.iter().map(|tree| tree.map(unpack)).collect(), segments })
+        Ok(Some(Contents { trees: manifest.trees.iter().map(|tree| tree.map(unpack)).collect(), segments }))
     }
 
     fn map(&self, name: u64) -> Result<Arc<Segment>, Damaged> {
@@ -207,9 +223,7 @@ impl Store {
         }
         let kept: Vec<String> = names.iter().copied().map(segment_file).collect();
         let trees = contents.trees.iter().map(|tree| tree.map(|(_, live)| live.as_slice().to_vec())).collect();
-        let mut bytes = serde_json::to_vec(&Manifest { recipe, segments: names, trees })?;
-        bytes.extend(xxh3_64(&bytes).to_le_bytes());
-        self.write(MANIFEST, &bytes)?;
+        self.write(MANIFEST, &seal(serde_json::to_vec(&Manifest { recipe, segments: names, trees })?))?;
 
         for entry in fs::read_dir(&self.folder)?.flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();

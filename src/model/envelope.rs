@@ -6,7 +6,8 @@ use anyhow::{Context, Result, ensure};
 use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use xxhash_rust::xxh3::xxh3_64;
+
+use crate::sealed::{seal, unseal};
 
 const MAGIC: &[u8] = b"clonebot model\n";
 const FORMAT: u32 = 1;
@@ -39,15 +40,12 @@ pub struct Envelope<'a> {
 impl<'a> Envelope<'a> {
     pub fn seal(&self) -> Result<Vec<u8>> {
         let header = Header { format: FORMAT, architecture: self.architecture, threshold: self.threshold };
-        let mut bytes = [MAGIC, &serde_json::to_vec(&header)?, b"\n", self.content].concat();
-        bytes.extend(xxh3_64(&bytes).to_le_bytes());
-        Ok(bytes)
+        Ok(seal([MAGIC, &serde_json::to_vec(&header)?, b"\n", self.content].concat()))
     }
 
     pub fn open(bytes: &'a [u8]) -> Result<Self> {
         ensure!(bytes.starts_with(MAGIC), "it is not a clonebot model: `clonebot train` makes one");
-        let (sealed, checksum) = bytes.split_last_chunk().context(DAMAGED)?;
-        ensure!(xxh3_64(sealed).to_le_bytes() == *checksum, DAMAGED);
+        let sealed = unseal(bytes).context(DAMAGED)?;
         let (header, content) =
             sealed.strip_prefix(MAGIC).and_then(|rest| rest.split_once_str("\n")).context(DAMAGED)?;
 

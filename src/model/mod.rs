@@ -15,7 +15,6 @@ mod sketch;
 mod stretches;
 
 use anyhow::Result;
-use serde::Deserialize;
 
 pub use image::Image;
 pub use lenet::{LeNet, Opening, Variant};
@@ -25,16 +24,6 @@ pub use processor::{BATCH, DeviceChoice, Processor};
 pub use relation::Relation;
 pub use sketch::{Bag, Sketch};
 pub use stretches::{Stretch, share_only_a_stretch, stretches};
-
-/// How readily a pair is called a clone.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, serde::Serialize, schemars::JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Sensitivity {
-    Low,
-    #[default]
-    Normal,
-    High,
-}
 
 /// Methods of one file share fields, helpers and habits, so their likeness proves less.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,20 +84,15 @@ impl Model {
         Self { processor, ..self }
     }
 
-    /// Moves the threshold by a factor on the odds that it asks for: from 0.9 to 0.95 or to 0.6.
-    pub fn with_sensitivity(self, sensitivity: Sensitivity) -> Self {
-        let factor = match sensitivity {
-            Sensitivity::Low => 2.0,
-            Sensitivity::Normal => return self,
-            Sensitivity::High => 1.0 / 6.0,
-        };
+    /// See [`Self::threshold_at`].
+    pub fn with_odds(self, factor: f32) -> Self {
         Self { threshold: self.threshold_at(factor), ..self }
     }
 
     /// For a rule that asks for more than the threshold's odds, or less.
     pub fn threshold_at(&self, odds_factor: f32) -> f32 {
         let raised = odds_factor * self.threshold;
-        raised / (raised + 1.0 - self.threshold)
+        raised / (raised + (1.0 - self.threshold))
     }
 
     pub fn is_clone(&self, score: f32) -> bool {

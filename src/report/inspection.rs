@@ -5,7 +5,8 @@ use unicode_width::UnicodeWidthChar;
 
 use super::side_by_side::{Line, Mark, rows};
 use super::{defuse, printable};
-use crate::detect::{CloneKind, Inspection, Judged};
+use crate::detect::{Inspection, Judged};
+use crate::excerpt::CloneKind;
 use crate::model::Picture;
 
 const BOLD: Style = Style::new().bold();

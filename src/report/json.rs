@@ -5,11 +5,11 @@ use std::ops::RangeInclusive;
 use bstr::BString;
 use serde::Serialize;
 
-use crate::detect::{CloneKind, Detail, Finding, Inspection, Judged, Leftover};
-use crate::git::Commit;
-use crate::index::Site;
+use crate::detect::{Detail, Finding, Inspection, Judged, Leftover};
+use crate::excerpt::CloneKind;
 use crate::listing::Listing;
-use crate::scan::Outcome;
+use crate::scan::{Outcome, Replayed};
+use crate::site::Site;
 use crate::source::Skip;
 
 const VERSION: u32 = 1;
@@ -52,14 +52,14 @@ impl Scan {
 
 #[derive(Serialize)]
 pub struct Replay {
-    commits: Vec<Replayed>,
+    commits: Vec<Commit>,
 }
 
 impl Replay {
-    pub fn new(commits: &[(Commit, Outcome)]) -> Self {
-        let replayed = |(commit, outcome): &(Commit, Outcome)| Replayed {
-            commit: commit.hex(),
-            subject: commit.subject.clone(),
+    pub fn new(commits: &[Replayed]) -> Self {
+        let replayed = |Replayed { commit, subject, outcome }: &Replayed| Commit {
+            commit: commit.clone(),
+            subject: subject.clone(),
             scan: Scan::new(outcome),
         };
         Self { commits: commits.iter().map(replayed).collect() }
@@ -67,7 +67,7 @@ impl Replay {
 }
 
 #[derive(Serialize)]
-struct Replayed {
+struct Commit {
     commit: String,
     subject: String,
     #[serde(flatten)]

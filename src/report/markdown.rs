@@ -6,9 +6,11 @@ use std::collections::BTreeMap;
 use bstr::ByteSlice;
 
 use super::diff::{LINE_CHARACTERS, unified};
+use super::summary::closing_line;
 use super::{counted, listed, shortened, url_path, visible};
 use crate::detect::{Advice, Detail, Finding, Rename, Style};
-use crate::index::Site;
+use crate::scan::Outcome;
+use crate::site::Site;
 
 const SHOWN_RENAMES: usize = 8;
 const SHOWN_MATCHES: usize = 5;
@@ -143,4 +145,15 @@ pub fn fenced(language: &str, text: &str) -> String {
 
 fn longest_run_of_ticks(text: &str) -> usize {
     text.split(|character| character != '`').map(str::len).max().unwrap_or(0)
+}
+
+/// Markdown of at most about `most_bytes`.
+pub fn step_summary(outcome: &Outcome, dismissed: usize, links: &Links, most_bytes: usize) -> String {
+    const SHOWN_SKIPS: usize = 20;
+    let mut parts = vec![closing_line(outcome)];
+    parts.extend((dismissed > 0).then(|| format!("Dismissed by resolving: {}.", counted(dismissed, "finding"))));
+    parts.push(list(&outcome.findings.iter().collect::<Vec<_>>(), links, most_bytes));
+    let skipped = outcome.skipped.iter().map(|(path, skip)| code(&shortened(&format!("{path}: {skip}"), 500)));
+    parts.extend((!outcome.skipped.is_empty()).then(|| format!("Skipped: {}.", listed(skipped, SHOWN_SKIPS, ", "))));
+    parts.join("\n\n")
 }

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::url_path;
 use crate::detect::{Finding, Rule, Style, keys};
-use crate::index::Site;
 use crate::scan::Outcome;
+use crate::site::Site;
 
 /// Code scanning refuses more results in a run, and keeps no more locations of a result.
 const MOST_RESULTS: usize = 25_000;

@@ -2,11 +2,9 @@
 
 use bstr::BString;
 
-use super::markdown::{self, Links};
-use super::{counted, listed, printable, shortened};
+use super::{counted, printable};
 use crate::detect::Rule;
-use crate::git::Commit;
-use crate::scan::Outcome;
+use crate::scan::{Outcome, Replayed};
 use crate::scope::LeftOut;
 use crate::source::Skip;
 
@@ -47,20 +45,8 @@ pub fn closing_line(outcome: &Outcome) -> String {
     format!("{found} in {}.{unchecked}", counted(coverage.checked.len(), file))
 }
 
-/// Markdown of at most about `most_bytes`.
-pub fn step_summary(outcome: &Outcome, dismissed: usize, links: &Links, most_bytes: usize) -> String {
-    const SHOWN_SKIPS: usize = 20;
-    let mut parts = vec![closing_line(outcome)];
-    parts.extend((dismissed > 0).then(|| format!("Dismissed by resolving: {}.", counted(dismissed, "finding"))));
-    parts.push(markdown::list(&outcome.findings.iter().collect::<Vec<_>>(), links, most_bytes));
-    let skipped =
-        outcome.skipped.iter().map(|(path, skip)| markdown::code(&shortened(&format!("{path}: {skip}"), 500)));
-    parts.extend((!outcome.skipped.is_empty()).then(|| format!("Skipped: {}.", listed(skipped, SHOWN_SKIPS, ", "))));
-    parts.join("\n\n")
-}
-
-pub fn replay_line(commits: &[(Commit, Outcome)]) -> String {
-    let findings = commits.iter().map(|(_, outcome)| outcome.findings.len());
+pub fn replay_line(commits: &[Replayed]) -> String {
+    let findings = commits.iter().map(|commit| commit.outcome.findings.len());
     let told = findings.clone().filter(|&count| count > 0).count();
     let share = 100.0 * told as f64 / commits.len().max(1) as f64;
     format!(

@@ -10,10 +10,9 @@ use super::diff::unified;
 use super::{counted, defuse, listed, printable, shortened};
 use crate::detect::{Detail, Finding, Rename};
 use crate::excerpt::{Difference, Excerpt};
-use crate::git::Commit;
-use crate::index::Site;
 use crate::listing::{Listed, Listing};
-use crate::scan::Outcome;
+use crate::scan::Replayed;
+use crate::site::Site;
 
 const SHOWN_DIFFERENCES: usize = 3;
 const SHOWN_RENAMES: usize = 6;
@@ -25,16 +24,11 @@ pub fn findings(findings: &[Finding]) -> String {
 }
 
 /// Only the commits that have findings.
-pub fn replay(commits: &[(Commit, Outcome)]) -> String {
+pub fn replay(commits: &[Replayed]) -> String {
     let bold = Style::new().bold();
-    let told = commits.iter().filter(|(_, outcome)| !outcome.findings.is_empty());
-    told.map(|(commit, outcome)| {
-        format!(
-            "{bold}commit {:.10}{bold:#} {}\n\n{}",
-            commit.hex(),
-            printable(&commit.subject),
-            findings(&outcome.findings)
-        )
+    let told = commits.iter().filter(|commit| !commit.outcome.findings.is_empty());
+    told.map(|Replayed { commit, subject, outcome }| {
+        format!("{bold}commit {commit:.10}{bold:#} {}\n\n{}", printable(subject), findings(&outcome.findings))
     })
     .collect()
 }

@@ -28,14 +28,16 @@ impl<'a> Document<'a> {
         let path = path.canonicalize().with_context(|| format!("cannot open {}", path.display()))?;
         let language_of = |name: &BStr| {
             let is_hidden = name.split_str("/").any(|part| part.starts_with(b"."));
-            language.or_else(|| Language::of_path(name.to_path().ok()?)).filter(|_| !is_hidden)
+            // What stands in for an unreadable folder is skipped in any language.
+            let stand_in = name.ends_with(b"/*").then_some(Language::Java);
+            language.or(stand_in).or_else(|| Language::of_path(name.to_path().ok()?)).filter(|_| !is_hidden)
         };
         let (root, start) = match (path.is_dir(), path.parent(), path.file_name()) {
             (false, Some(folder), Some(name)) => (folder.to_owned(), name.as_encoded_bytes().into()),
             _ => (path.clone(), BString::default()),
         };
         let folder = Folder { root };
-        let names = folder.list(&[start], |name| language_of(name).is_some())?;
+        let names = folder.list(&[start], |name| language_of(name).is_some(), "*")?;
         ensure!(
             !names.is_empty(),
             "{} holds no Java, C or C++ files; for files without such an extension, give `--language`",

@@ -49,7 +49,10 @@ impl TryFrom<Vec<String>> for Globs {
         let mut builder = GitignoreBuilder::new(".");
         builder.allow_unclosed_class(false);
         for pattern in &patterns {
-            let has_windows_slash = pattern.split('\\').skip(1).any(|rest| rest.starts_with(char::is_alphanumeric));
+            let has_windows_slash = pattern
+                .split('\\')
+                .skip(1)
+                .any(|rest| rest.starts_with(|next: char| next.is_alphanumeric() || next == '*'));
             ensure!(!has_windows_slash, "write `{pattern}` with `/` between folders, on Windows too");
             ensure!(
                 !pattern.contains(char::REPLACEMENT_CHARACTER),

@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Globs;
 use super::primitives::without_types;
-use crate::index::Site;
+use crate::site::Site;
 
 /// Methods that may be clones of each other. They are named `Class.method`, which outlives a move.
 #[derive(Clone, Debug, Deserialize, schemars::JsonSchema)]
@@ -58,6 +58,16 @@ pub struct PairRules {
 impl PairRules {
     pub fn allows(&self, a: &Site, b: &Site) -> bool {
         !(self.is_accepted(a, b) || are_primitive_twins(a, b))
+    }
+
+    /// Whether they are one method in two variants of a class.
+    pub fn are_variants(a: &Site, b: &Site) -> bool {
+        a.identity == b.identity && are_mirrors(a.path.as_bstr(), b.path.as_bstr())
+    }
+
+    /// Of two results of [`Self::part`].
+    pub fn may_share(a: Option<u64>, b: Option<u64>) -> bool {
+        a.zip(b).is_none_or(|(a, b)| a == b)
     }
 
     fn is_accepted(&self, a: &Site, b: &Site) -> bool {

@@ -24,7 +24,7 @@ pub(super) fn line_comment(lexer: &mut Lexer<Kind>) {
     lexer.bump(memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()));
 }
 
-/// An unclosed comment ends with its line, so the methods below it are still found.
+/// A comment that nothing closes ends with its line, so the methods below it are still found.
 pub(super) fn block_comment(lexer: &mut Lexer<Kind>) {
     let (start, rest) = (lexer.span().start, lexer.remainder().as_bytes());
     if !lexer.extras.comment && lexer.extras.left_open != Some(start) {

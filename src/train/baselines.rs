@@ -2,6 +2,7 @@
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
+use crate::sorted::Merge;
 use crate::syntax::{Code, Word};
 
 /// Each as a share of the longer side: over words as they are, and with variables and literals blanked.
@@ -30,8 +31,7 @@ fn subsequence(a: &[u32], b: &[u32]) -> f32 {
 fn overlap(mut a: Vec<u32>, mut b: Vec<u32>) -> f32 {
     a.sort_unstable();
     b.sort_unstable();
-    let count_in_b = |word: u32| b.partition_point(|&other| other <= word) - b.partition_point(|&other| other < word);
-    share(a.chunk_by(u32::eq).map(|run| run.len().min(count_in_b(run[0]))).sum(), &a, &b)
+    share(Merge::new([&a, &b]).finish() as usize, &a, &b)
 }
 
 fn share(common: usize, a: &[u32], b: &[u32]) -> f32 {

@@ -15,12 +15,13 @@ use super::{labels, split};
 use crate::config::Config;
 use crate::detect::{candidates, openings, sketch};
 use crate::folder::Folder;
-use crate::index::{CodeId, Index, Reader, Site};
+use crate::index::{Index, Reader};
 use crate::model::{Opening, Placement, Sketch};
 use crate::progress::Progress;
-use crate::report::summary::skipped_lines;
 use crate::scope::Scope;
+use crate::site::{CodeId, Site};
 use crate::syntax::{Code, JavaFile};
+use crate::workspace::sources_in;
 
 #[derive(Clone, Copy)]
 pub struct Data<'a> {
@@ -107,10 +108,10 @@ impl Corpus {
         let name = folder.root.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let mut index = Index::default();
         index.apply(
-            &folder.snapshot(&[BString::default()])?.uncommitted,
+            &sources_in(&folder, &[BString::default()])?.uncommitted,
             Reader { files: &folder, scope: &scope, progress },
         )?;
-        skipped_lines(&index.skipped()?).for_each(|line| progress.note(&format!("{name}: {line}")));
+        index.skipped()?.iter().for_each(|(path, skip)| progress.note(&format!("{name}: skipped {path}: {skip}")));
 
         let ids = index.codes()?;
         let sites = ids.par_iter().map(|&id| index.sites(id)).collect::<Result<Vec<_>, _>>()?;

@@ -43,6 +43,8 @@ fn committed_settings_hold_where_they_are_not_checked_out() {
     for folder in ["", "../bare"] {
         assert_eq!(repo.run_in(folder, &["scan", "--since=HEAD~", "--format=json"]).findings(), COPY);
     }
+    repo.git(&["rm", "--sparse", "clonebot.toml", "gen/.gitattributes"]);
+    assert_eq!(repo.scan(&["--since=HEAD~"]).len(), 3);
 }
 
 fn partial_clone(filter: &str) -> Repo {
@@ -60,6 +62,30 @@ fn a_partial_clone_fetches_what_it_lacks() {
         assert_eq!(repo.run_in("../partial", &["scan", "--since=HEAD~", "--format=json"]).findings(), COPY);
         assert_eq!(repo.run_in("../partial", &["scan", "--format=json"]).findings(), NOTHING);
     }
+}
+
+#[test]
+fn it_asks_each_promisor_from_any_folder() {
+    let repo = partial_clone("--filter=blob:none");
+    for setting in
+        [["remote.upstream.url", "../repo"], ["remote.fork.url", "../gone"], ["remote.fork.promisor", "true"]]
+    {
+        repo.git(&[&["-C", "../partial", "config"][..], &setting].concat());
+    }
+    repo.write("../partial/deep/notes.txt", "");
+    assert_eq!(repo.run_in("../partial/deep", &["scan", "--since=HEAD~", "--format=json"]).findings(), COPY);
+}
+
+#[test]
+fn it_does_not_ask_for_the_trees_that_a_foreign_index_names() {
+    let (repo, other) = (partial_clone("--filter=blob:none"), Repo::with(&[REACH]));
+    let (cache, trace) = (other.outside("cache"), other.outside("trace"));
+    other.run(&["index", "--index-dir", &cache]);
+    repo.run_in("../partial", &["index"]);
+    let mut command = repo.command(CLONEBOT);
+    command.current_dir(repo.outside("partial")).env("GIT_TRACE", &trace).args(["index", "--index-dir", &cache]);
+    assert_eq!(Run::of(&mut command).code, 0);
+    assert!(!std::path::Path::new(&trace).exists(), "git was run");
 }
 
 #[test]

@@ -113,5 +113,6 @@ fn settings_are_read_however_they_were_saved_or_refused_with_the_cause() {
     }
     assert_eq!(repo.write("clonebot.toml", b"# F\xFCr\nexclude = ['alt']").scan(&[]), NOTHING);
     repo.write("clonebot.toml", b"exclude = ['gr\xF6\xDFe']").run(&["scan"]).assert_fails_with(&["UTF-8", "line 1"]);
+    repo.write("clonebot.toml", r"exclude = ['alt\**']").run(&["scan"]).assert_fails_with(&["with `/`"]);
     repo.write("clonebot.toml", r"exclude = ['alt\größe']").run(&["scan"]).assert_fails_with(&["with `/`", "line 1"]);
 }

@@ -61,6 +61,8 @@ fn files_on_disk_are_read_as_git_would_stage_them() {
     let wide: Vec<u8> = class("B", &[TOTAL]).encode_utf16().flat_map(u16::to_le_bytes).collect();
     repo.write(".gitattributes", "B.java working-tree-encoding=UTF-16LE").write("src/B.java", wide);
     assert_eq!(repo.change_lines(), ["exact B.total 4-17 ~ A.total 4-17"]);
+    repo.write("lib/.gitattributes", "*.java working-tree-encoding=CP932").class("lib/C.java", &[TOTAL]);
+    assert_eq!(repo.change(), ["exact C.total ~ A.total B.total"]);
 }
 
 #[test]

@@ -92,7 +92,10 @@ fn a_suspended_run_does_not_hold_up_a_scan_for_ever() {
     repo.run(&["index"]);
     let lock = std::fs::File::open(repo.root.join(".git/clonebot/clonebot.lock")).unwrap();
     lock.lock().unwrap();
-    assert_eq!(repo.run(&SCAN).findings(), COPY);
+    assert!(!repo.run(&SCAN).stderr.contains("note"), "what is stored needs no lock");
+    let scan = repo.class("src/C.java", &[SETTINGS]).commit().run(&SCAN);
+    assert_eq!(scan.findings(), ["exact C.settings ~ A.settings"]);
+    assert!(scan.stderr.contains("another run is using it"), "{}", scan.stderr);
 }
 
 #[test]

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::spread::{Share, Spread};
 use super::{Item, Page, View};
+use crate::excerpt::CloneKind;
 use crate::report::reuse::{closing_line, numbered};
 use crate::report::visible;
 use crate::reuse::{Document, Pair, Reuse, Views};
@@ -42,11 +43,7 @@ pub fn of_reuse(reuse: &Reuse, documents: &[Document], title: &str) -> Result<St
 fn entry(group: usize, pair: &Pair) -> Result<(Item, View)> {
     let [left, right] = pair.excerpts()?;
     let names = pair.files.map(|file| file.name.to_string());
-    let kind = match (left.differences.len() + right.differences.len(), left.renamed.len()) {
-        (0, 0) => "exact",
-        (0, _) => "renamed",
-        _ => "edited",
-    };
+    let kind = CloneKind::of_files(&left, &right).name();
     let views = Views::NAMES
         .iter()
         .zip(pair.views.values())

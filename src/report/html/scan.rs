@@ -11,9 +11,9 @@ use rustc_hash::FxHashMap;
 use super::spread::{Share, Spread};
 use super::{Item, Page, ShownPicture, View, grouped};
 use crate::detect::{Finding, Rule, Style};
-use crate::index::Site;
 use crate::report::{diff, summary, visible};
 use crate::scan::Outcome;
+use crate::site::Site;
 
 struct Plain;
 

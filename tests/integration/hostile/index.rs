@@ -31,6 +31,10 @@ fn id(number: u8) -> ObjectId {
 }
 
 impl Trees for Texts {
+    fn has(&self, tree: ObjectId) -> bool {
+        usize::from(tree.digest(1)[0]) <= TEXTS.len()
+    }
+
     fn diff(&self, old: Option<ObjectId>, new: Option<ObjectId>) -> Result<Vec<FileChange>> {
         let [old, new] = [old, new].map(|tree| tree.map_or(0, |tree| tree.digest(1)[0]));
         let added = |n| FileChange { path: format!("F{n}.java").into(), old: None, new: Some(Content::Blob(id(n))) };
