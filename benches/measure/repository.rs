@@ -133,7 +133,7 @@ pub fn clonebot(folder: &Path, arguments: &[&str]) -> Command {
 
 /// Relative to `source`.
 pub fn source_files(source: &Path) -> Result<Vec<String>> {
-    let files = Folder { root: source.to_owned() }.list(&["".into()], is_source)?;
+    let files = Folder { root: source.to_owned() }.list(&["".into()], is_source, "*.java")?;
     ensure!(!files.is_empty(), "{} holds no Java", source.display());
     Ok(files.iter().map(ToString::to_string).collect())
 }

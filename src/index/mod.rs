@@ -94,7 +94,7 @@ impl Index {
         let mut sites = Vec::new();
         for part in &self.parts {
             for place in part.live_places(id)? {
-                sites.push(part.segment.site(place.method())?);
+                sites.push(Some(part.segment.site(place.method())?).filter(|site| site.code == id).ok_or(Damaged)?);
             }
         }
         sites.sort_by(|a, b| a.position().cmp(&b.position()));

@@ -257,6 +257,7 @@ impl Finder<'_> {
                 self.open_owner(inside, name, at, false);
             }
             Header::Constant { name } => self.open_owner(Inside::Members, name, at, false),
+            Header::Method { .. } if self.has_bodies_in_header() => self.open(Inside::Block, at, self.frame.context),
             Header::Method { name, close_paren } => self.open_method(name, name + 2..close_paren, at),
             Header::Nothing if self.opens_compact_constructor(at) => self.open_method(at - 1, at..at, at),
             Header::Nothing if self.opens_initialiser(at) => {
@@ -267,6 +268,12 @@ impl Finder<'_> {
                 self.open(Inside::Block, at, self.frame.context);
             }
         }
+    }
+
+    /// Only broken code has, and then what follows is no method.
+    fn has_bodies_in_header(&self) -> bool {
+        let latest = [&self.outline.methods, &self.initialisers].map(|found| found.last());
+        latest.into_iter().flatten().any(|inner| inner.tokens.start >= self.frame.start)
     }
 
     fn opens_initialiser(&self, at: usize) -> bool {

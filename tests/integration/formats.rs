@@ -45,7 +45,7 @@ fn sarif_points_at_one_line_and_links_the_original() {
     assert_eq!(run["results"], json!([result]));
     assert_eq!(
         run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"],
-        "skipped: binary, not Java source"
+        "skipped: binary, not source code"
     );
 }
 

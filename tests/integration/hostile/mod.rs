@@ -22,3 +22,9 @@ fn a_forged_model_is_used_or_refused_and_never_panics() {
     assert_eq!(model::survives(&[]), 2);
     assert!((0..400).filter(|&seed| model::survives(&changes(seed)) == 0).count() > 0);
 }
+
+#[test]
+fn what_the_fuzzer_found() {
+    ["p(interface J{{}}){", "p(new A(){void f(){}}){"].into_iter().for_each(source::check);
+    assert!(!index::survives(&[(30623, 119), (32, 0)]));
+}
