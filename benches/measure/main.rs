@@ -1,4 +1,4 @@
-//! The measurements behind `docs/measurements.md`. All but `network` run the release binary.
+//! The measurements behind `docs/measurements.md` and `docs/speed.md`. All but `network` run the release binary.
 //! Run one with `cargo bench --bench measure -- COMMAND …`.
 
 mod cpd;
