@@ -5,7 +5,7 @@ use bstr::{BStr, ByteSlice};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::retrieval::{Retrieved, retrieve};
+use super::retrieval::{LEAST_OVERLAP, Retrieved, retrieve};
 use super::{Detector, History, openings, sketch};
 use crate::index::Damaged;
 use crate::model::{Scores, Sketch, share_only_a_stretch};
@@ -135,7 +135,7 @@ fn propose(id: CodeId, members: Vec<Member>, detector: &Detector) -> Result<Opti
         let part = scope.pairs.part(path);
         checks_file(path) && askers.iter().any(|asker| asker.may_share_with(part))
     };
-    let Retrieved { mut alike, mut sharers, sketch } = retrieve(index, &index.code(id)?, id, wanted)?;
+    let Retrieved { mut alike, mut sharers, sketch } = retrieve(index, &index.code(id)?, id, LEAST_OVERLAP, wanted)?;
     alike.extend((members.len() > 1).then_some(id));
     if !askers.iter().any(|asker| asker.is_host) {
         sharers.clear();

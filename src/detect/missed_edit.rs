@@ -23,6 +23,9 @@ const MOST_COPIES: usize = 16;
 /// A copy that differs anywhere, or stands in the same file, is close only at odds this many times a clone's: from 0.99 by default.
 const CLOSE_ODDS: f32 = 10.0;
 
+/// A close copy shares more of its features than this, so the rest need no sketch and no score.
+const CLOSE_OVERLAP: f32 = 0.2;
+
 /// A change to more of a file's methods reworks that class, and its edits are seldom meant for others.
 const MOST_METHODS_TOUCHED: usize = 3;
 
@@ -66,7 +69,7 @@ fn suspect(old: &Version, new: &Version, history: &History, detector: &Detector)
     let [before, after] =
         [old, new].map(|side| Site::unnamed(side.path.clone(), side.content, side.tokens.clone(), side.id));
 
-    let Retrieved { alike, sketch: mut former, .. } = retrieve(index, &old.code, new.id, checks_file)?;
+    let Retrieved { alike, sketch: mut former, .. } = retrieve(index, &old.code, new.id, CLOSE_OVERLAP, checks_file)?;
     former.opening = old.opening;
     let mut others = Vec::new();
     for code in alike {

@@ -9,7 +9,7 @@ use crate::syntax::Code;
 
 const CANDIDATES: usize = 8;
 /// Pairs that share less are not worth the network's time.
-const LEAST_OVERLAP: f32 = 0.08;
+pub(super) const LEAST_OVERLAP: f32 = 0.08;
 
 /// A pasted block of the least size weighs two or three times this.
 const LEAST_SHARED_WEIGHT: f32 = 3.0;
@@ -31,9 +31,10 @@ pub(super) fn retrieve(
     index: &Index,
     code: &Code,
     itself: CodeId,
+    least_overlap: f32,
     wanted: impl Fn(&BStr) -> bool,
 ) -> Result<Retrieved, Damaged> {
-    let is_close = |other: &Candidate| other.overlap >= LEAST_OVERLAP || other.weight >= LEAST_SHARED_WEIGHT;
+    let is_close = |other: &Candidate| other.overlap >= least_overlap || other.weight >= LEAST_SHARED_WEIGHT;
     let Lookup { candidates, frequencies } = index.look_up(code, itself, is_close)?;
     let best = |measure: fn(&Candidate) -> f32, least: f32, count: usize| {
         let mut ranked: Vec<&Candidate> = candidates.iter().filter(|other| measure(other) >= least).collect();
@@ -43,7 +44,7 @@ pub(super) fn retrieve(
     };
     let sharers = MOST_SHARERS.min(SHARERS + code.body().len() / WORDS_FOR_A_SHARER);
     Ok(Retrieved {
-        alike: best(|other| other.overlap, LEAST_OVERLAP, CANDIDATES)?,
+        alike: best(|other| other.overlap, least_overlap, CANDIDATES)?,
         sharers: best(|other| other.weight, LEAST_SHARED_WEIGHT, sharers)?,
         sketch: Sketch::new(code, frequencies),
     })
@@ -51,7 +52,8 @@ pub(super) fn retrieve(
 
 /// The other code that a scan puts before the network together with all of `code`, and the sketch of `code`.
 pub fn candidates(index: &Index, code: &Code) -> Result<(Vec<CodeId>, Sketch), Damaged> {
-    retrieve(index, code, CodeId::of(code), |_| true).map(|retrieved| (retrieved.alike, retrieved.sketch))
+    retrieve(index, code, CodeId::of(code), LEAST_OVERLAP, |_| true)
+        .map(|retrieved| (retrieved.alike, retrieved.sketch))
 }
 
 /// What is rare is always judged by the head snapshot, also for code that is no longer in it.
