@@ -50,7 +50,8 @@ jobs:
         .write("../cache/restore/action.yml", cache)
         .write("../cache/save/action.yml", cache);
     let copy = pull.origin.outside("action");
-    let files = ["action.yml", "action", "clonebotw", "Cargo.toml", "Cargo.lock", "src", "benches", "hooks", "model"];
+    let files =
+        ["action.yml", "action", "clonebotw", "Cargo.toml", "Cargo.lock", "src", "benches", "fuzz", "hooks", "model"];
     std::fs::create_dir_all(&copy).unwrap();
     assert_eq!(Run::of(pull.origin.command("cp").current_dir(PROJECT).arg("-rp").args(files).arg(&copy)).code, 0);
 
