@@ -94,7 +94,11 @@ impl Index {
         let mut sites = Vec::new();
         for part in &self.parts {
             for place in part.live_places(id)? {
-                sites.push(Some(part.segment.site(place.method())?).filter(|site| site.code == id).ok_or(Damaged)?);
+                let site = part.segment.site(place.method())?;
+                if site.code != id {
+                    return Err(Damaged);
+                }
+                sites.push(site);
             }
         }
         sites.sort_by(|a, b| a.position().cmp(&b.position()));

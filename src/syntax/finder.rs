@@ -270,7 +270,7 @@ impl Finder<'_> {
         }
     }
 
-    /// Only broken code has, and then what follows is no method.
+    /// Only broken code has a body inside a header, and then the brace after it opens no method.
     fn has_bodies_in_header(&self) -> bool {
         let latest = [&self.outline.methods, &self.initialisers].map(|found| found.last());
         latest.into_iter().flatten().any(|inner| inner.tokens.start >= self.frame.start)
