@@ -4,6 +4,7 @@ mod boilerplate;
 mod globs;
 mod marks;
 mod methods;
+mod mirrors;
 mod pairs;
 mod primitives;
 mod test_code;
@@ -13,7 +14,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 pub use globs::Globs;
 pub use methods::{Ignored, MAX_DEPTH, MethodRules, block_verdicts};
-pub use pairs::{Accepted, PairRules, are_mirrors};
+pub use mirrors::are_mirrors;
+pub use pairs::{Accepted, PairRules};
 
 use crate::config::Config;
 

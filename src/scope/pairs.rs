@@ -4,8 +4,8 @@ use bstr::{BStr, ByteSlice};
 use serde::Deserialize;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Globs;
 use super::primitives::without_types;
+use super::{Globs, are_mirrors};
 use crate::site::Site;
 
 /// Methods that may be clones of each other. They are named `Class.method`, which outlives a move.
@@ -86,28 +86,4 @@ fn are_primitive_twins(a: &Site, b: &Site) -> bool {
         && a.class != b.class
         && without_types(&a.class) == without_types(&b.class)
         && without_types(&a.name) == without_types(&b.name)
-}
-
-/// Whether two files that hold one qualified class are variants of it for different builds: they
-/// differ in a folder named for a platform or a Java release, or in the source set of one module.
-pub fn are_mirrors(a: &BStr, b: &BStr) -> bool {
-    let [a, b] = [a, b].map(|path| path.split_str("/").collect::<Vec<_>>());
-    let prefix = a.iter().zip(&b).take_while(|(a, b)| a == b).count();
-    let suffix = a[prefix..].iter().rev().zip(b[prefix..].iter().rev()).take_while(|(a, b)| a == b).count();
-    let in_source_sets = prefix > 0 && a[prefix - 1] == b"src" && suffix > 1 && a[a.len() - suffix] == b"java";
-    let [own_a, own_b] = [&a, &b].map(|path| {
-        let words =
-            path[prefix..path.len() - suffix].iter().flat_map(|folder| folder.split(|byte| b"-_.".contains(byte)));
-        words.filter(|word| !names_a_variant(&word.to_str_lossy())).collect::<Vec<_>>()
-    });
-    suffix > 0 && (in_source_sets || own_a == own_b)
-}
-
-/// A platform, or `java11` and any part of `java-11`.
-fn names_a_variant(word: &str) -> bool {
-    const VARIANTS: [&str; 19] = [
-        "", "java", "jdk", "jre", "android", "gwt", "emul", "super", "jakarta", "javax", "versions", "share", "linux",
-        "unix", "windows", "macosx", "macos", "aix", "solaris",
-    ];
-    VARIANTS.contains(&word.trim_end_matches(|last: char| last.is_ascii_digit()))
 }

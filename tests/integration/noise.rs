@@ -222,6 +222,16 @@ fn mirror_trees() {
 }
 
 #[test]
+fn a_copied_folder_is_no_mirror_tree() {
+    for (original, copy) in [("payments", "payments-2"), ("2023", "2024"), ("admin", "super-admin")] {
+        let repo = Repo::new();
+        repo.class(&format!("{original}/src/main/java/A.java"), &[TOTAL]).commit();
+        repo.class(&format!("{copy}/src/main/java/A.java"), &[TOTAL]);
+        assert_eq!([repo.scan(&[]), repo.scan(&["--all"])], [["exact A.total ~ A.total"]; 2], "{copy}");
+    }
+}
+
+#[test]
 fn a_copy_made_in_both_mirrors_is_reported_once() {
     let repo = Repo::with(&[TOTAL]);
     assert_eq!(
