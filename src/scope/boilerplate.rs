@@ -54,6 +54,9 @@ pub(super) fn boilerplate(file: &JavaFile, method: &Method) -> Option<Ignored> {
     if is_object_method(name, method) && has_no_logic(name, &statements) {
         return Some(Ignored::Boilerplate("equals, hashCode or toString"));
     }
+    if only_calls_another_constructor(&file.tokens()[method.body()]) {
+        return Some(Ignored::Boilerplate("only passes its values on"));
+    }
     let forwards = || only_forwards(name, &statements).then_some(Ignored::Boilerplate("only passes its values on"));
     listing(&file.tokens()[method.body()], &statements).or_else(forwards)
 }
@@ -68,7 +71,7 @@ fn listing(tokens: &[Token], statements: &[Statement]) -> Option<Ignored> {
         "only assigns fields"
     } else if is_switch_table(statements) {
         "a switch table"
-    } else if is_mostly_literals(tokens) {
+    } else if is_mostly_literals(tokens) && has_no_logic_beside_tables(statements) {
         "a table of literals"
     } else {
         return None;
@@ -99,31 +102,58 @@ fn has_no_logic(name: &str, statements: &[Statement]) -> bool {
 
 /// One call with plain arguments, or a builder's run of them.
 fn only_forwards(name: &str, statements: &[Statement]) -> bool {
-    let computes_nothing = |statement: &Statement| {
-        let value = statement.tokens.iter().position(|token| matches!(token.kind, Kind::Return | Kind::Assign));
-        statement.after(value.map_or(0, |before| before + 1)).has_no_operators()
-    };
+    let computes_nothing = |statement: &Statement| statement.value().has_no_operators();
     let builds = matches!(name, "build" | "builder" | "toBuilder" | "newBuilder");
     statements.iter().all(computes_nothing)
         && (builds || matches!(statements, [only] if only.calls_with_arguments().nth(1).is_none()))
 }
 
-fn is_switch_table(statements: &[Statement]) -> bool {
-    let is_row = |statement: &Statement| match statement.tokens[0].kind {
-        Kind::Case | Kind::Default | Kind::Break | Kind::Throw => true,
-        Kind::Return => statement.has(Kind::Switch) || statement.after(1).is_plain(),
-        _ => statement.has(Kind::Switch) || statement.is_plain() || statement.only_stores(),
+/// Whether `body` is one call of `super(…)` or `this(…)`, with no lambda or anonymous class among its arguments.
+fn only_calls_another_constructor(body: &[Token]) -> bool {
+    let kinds: Vec<Kind> = body.iter().map(|token| token.kind).collect();
+    let [Kind::This | Kind::Super, Kind::OpenParen, arguments @ .., Kind::Semicolon, Kind::CloseBrace] = &kinds[..]
+    else {
+        return false;
     };
+    let opens_class_body = arguments.windows(2).any(|pair| pair == [Kind::CloseParen, Kind::OpenBrace]);
+    !opens_class_body && !arguments.contains(&Kind::Arrow) && !arguments.contains(&Kind::Semicolon)
+}
+
+/// A switch whose arms each give a plain value, or make one object or one call from plain arguments.
+fn is_switch_table(statements: &[Statement]) -> bool {
+    let mut arm_may_call = false;
+    for statement in statements {
+        match statement.tokens[0].kind {
+            Kind::Case | Kind::Default => arm_may_call = true,
+            Kind::Break | Kind::Throw => {}
+            _ if statement.has(Kind::Switch) || statement.is_plain() || statement.only_stores() => {}
+            Kind::Return if statement.value().is_plain() => {}
+            _ if arm_may_call && statement.value().is_one_plain_call() => arm_may_call = false,
+            _ => return false,
+        }
+    }
     statements.iter().any(|statement| statement.has(Kind::Switch) || statement.has(Kind::Case))
-        && statements.iter().all(is_row)
+}
+
+/// Whether the statements that are neither lists of literals nor their declarations are too few to compare.
+fn has_no_logic_beside_tables(statements: &[Statement]) -> bool {
+    let is_table = |statement: &&Statement| {
+        // Statements are cut at braces, so the declaration of an array ends where its values begin.
+        let opens_array = matches!(statement.tokens, [.., last] if matches!(last.kind, Kind::Assign | Kind::CloseBracket))
+            && statement.file.kind(statement.start + statement.tokens.len()) == Some(Kind::OpenBrace);
+        let only_lists = statement.tokens.iter().all(|token| is_listed(token.kind));
+        opens_array || only_lists || is_mostly_literals(statement.tokens)
+    };
+    let logic = statements.iter().filter(|statement| !is_table(statement));
+    logic.map(|statement| statement.tokens.len()).sum::<usize>() < LEAST_BODY_TOKENS
+}
+
+fn is_listed(kind: Kind) -> bool {
+    kind.is_literal() || matches!(kind, Kind::CloseBrace | Kind::OpenBrace | Kind::Minus | Kind::Comma)
 }
 
 fn is_mostly_literals(body: &[Token]) -> bool {
-    let is_value = |kind: Kind| kind.is_literal() || matches!(kind, Kind::CloseBrace | Kind::OpenBrace | Kind::Minus);
-    let listed = body.windows(2).filter(|pair| {
-        let (first, second) = (pair[0].kind, pair[1].kind);
-        (is_value(first) || first == Kind::Comma) && (is_value(second) || second == Kind::Comma)
-    });
+    let listed = body.windows(2).filter(|pair| is_listed(pair[0].kind) && is_listed(pair[1].kind));
     4 * listed.count() >= 3 * body.len()
 }
 
@@ -146,6 +176,18 @@ impl<'a> Statement<'a> {
 
     fn after(self, tokens: usize) -> Self {
         self.part(tokens, self.tokens.len())
+    }
+
+    /// What it returns or assigns, or else all of it.
+    fn value(self) -> Self {
+        let before = self.tokens.iter().position(|token| matches!(token.kind, Kind::Return | Kind::Assign));
+        self.after(before.map_or(0, |before| before + 1))
+    }
+
+    /// Whether it computes nothing and has one call with arguments at most, the making of objects aside.
+    fn is_one_plain_call(self) -> bool {
+        let mut calls = self.calls_with_arguments().filter(|name| !name.starts_with(char::is_uppercase));
+        self.has_no_operators() && calls.nth(1).is_none()
     }
 
     fn has(self, kind: Kind) -> bool {
@@ -205,7 +247,8 @@ impl<'a> Statement<'a> {
                 !declares && self.part(0, assign).is_plain() && self.after(assign + 1).is_plain()
             }
             None if matches!(kinds(0), Some(Kind::This | Kind::Super)) && kinds(1) == Some(Kind::OpenParen) => {
-                self.has_no_operators()
+                // A statement ends at a brace, so one that holds a class body lacks its semicolon.
+                !self.has(Kind::Arrow) && self.file.kind(self.start + self.tokens.len()) == Some(Kind::Semicolon)
             }
             None if kinds(0) == Some(Kind::Return) => self.tokens.len() == 2,
             None => self.is_plain() && self.calls_with_arguments().next().is_some(),

@@ -83,7 +83,9 @@ impl Marks {
             let mut innermost = InnermostMethods { methods: file.methods(), open: Vec::new() };
             for comment in comments(file, phrase).filter(|comment| fits(line_before(file, comment.offset))) {
                 let at = if comment.trails && reason != Ignored::Deprecated {
-                    comment.next_token - 1
+                    // After the comma of an enum constant, a comment speaks of that constant.
+                    let follows_comma = file.kind_before(comment.next_token, 1) == Some(Kind::Comma);
+                    comment.next_token.saturating_sub(1 + usize::from(follows_comma))
                 } else {
                     comment.next_token
                 };
@@ -113,14 +115,20 @@ impl Marks {
         }
     }
 
-    /// Marks from `start` to the `;` or `}` that ends the declaration there.
+    /// Marks from `start` to the `;`, `}` or enum constant's `,` that ends the declaration there.
     fn mark_declaration(&mut self, file: &JavaFile, start: usize, reason: Ignored) {
         if self.tokens.get(start).is_some_and(Option::is_some) {
             return;
         }
+        let mut ends_at_comma = may_open_enum_constant(file, start);
         let mut depth = 0;
         let last = (start..file.tokens().len()).find(|&at| {
             let kind = file.tokens()[at].kind;
+            // A constructor begins as a constant does, but only it can list exceptions.
+            ends_at_comma &= !(depth == 0 && kind == Kind::Throws);
+            if depth == 0 && kind == Kind::Comma && ends_at_comma {
+                return true;
+            }
             depth += i32::from(matches!(kind, Kind::OpenParen | Kind::OpenBrace));
             depth -= i32::from(matches!(kind, Kind::CloseParen | Kind::CloseBrace));
             depth < 0 || (depth == 0 && matches!(kind, Kind::Semicolon | Kind::CloseBrace))
@@ -132,6 +140,15 @@ impl Marks {
         self.tokens.resize(file.tokens().len(), None);
         self.tokens[tokens].fill(Some(reason));
     }
+}
+
+/// Whether the annotations at `start` are followed by a lone name, and not by a type or a modifier.
+fn may_open_enum_constant(file: &JavaFile, start: usize) -> bool {
+    let mut name = start;
+    while file.kind(name) == Some(Kind::At) {
+        name = file.after_annotation(name, file.tokens().len());
+    }
+    file.kind(name) == Some(Kind::Identifier) && matches!(file.kind(name + 1), Some(Kind::Comma | Kind::OpenParen))
 }
 
 struct Comment {

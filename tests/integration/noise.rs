@@ -115,6 +115,47 @@ fn switch_tables() {
 }
 
 #[test]
+fn switch_factories() {
+    for arm in ["case #: return new Printer#(options, new Margin(2));", "case #: made = Printers.of#(options); break;"]
+    {
+        let factory = format!("Printer of(int kind) {{ switch (kind) {{ {} }} return made; }}", repeated(6, arm));
+        assert_ignored(&factory, "boilerplate: a switch table");
+    }
+    let work = repeated(4, "case #: store.open#(key); audit.log(key); break;");
+    assert_reported(&format!("void run(int step) {{ switch (step) {{ {work} }} }}"));
+}
+
+#[test]
+fn constructors_that_only_call_another() {
+    let with = |last: &str| {
+        format!(
+            "Thing(String name, int size, List<Tag> tags) {{
+                this(name == null ? \"\" : name.trim(), size * 2 + 1, new int[] {{ size, 1 }}, tags.get(0), {last}); }}"
+        )
+    };
+    assert_ignored(&with("Tag::name"), "boilerplate: only passes its values on");
+    assert_reported(&with("tag -> tag.weight() > size"));
+    assert_reported(&with("new Filter() { public boolean test(Tag tag) { return tag.weight() > size; } }"));
+}
+
+#[test]
+fn logic_beside_a_long_array_is_still_checked() {
+    assert_reported(&starting_with(&format!("int[] table = {{ {} }};", repeated(256, "#, ")), SEARCH));
+}
+
+#[test]
+fn a_mark_on_an_enum_constant_covers_that_constant_alone() {
+    for old in
+        ["@Deprecated OLD,", "/** @deprecated */ OLD(1, 2),", "OLD, // clonebot:ignore\n", "@Generated @Tag(1) OLD,"]
+    {
+        let repo = Repo::with(&[TOTAL]);
+        repo.write("src/B.java", format!("enum B {{ {old} NEW {{ {TOTAL} }} }}"));
+        assert_eq!(repo.scan(&[]), ["exact B.total ~ A.total"], "{old}");
+    }
+    assert_ignored(&format!("@Deprecated Thing(int[] sorted) throws A, B {{ {} }}", body(SEARCH)), "deprecated");
+}
+
+#[test]
 fn long_arrays_of_literals() {
     let table = format!("int[] steps = {{ {} }};", repeated(40, "-#, "));
     assert_ignored(&format!("int[] steps() {{ {table} return steps; }}"), "boilerplate: a table of literals");
