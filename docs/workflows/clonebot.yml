@@ -3,7 +3,7 @@ on:
   pull_request:
     types: [opened, synchronize, reopened, ready_for_review, edited, unlabeled]
   push:
-    branches: [main] # keeps the index warm for new pull requests
+    branches: [main, master] # the default branch: only its runs fill the cache for new pull requests
 permissions:
   contents: read
   pull-requests: write
