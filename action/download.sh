@@ -27,6 +27,10 @@ fi
 fetch_release() {
   local url published=$RUNNER_TEMP/clonebot/release.sha256
   [[ -n $releases && -n $target ]] || return
+  if ! { has curl || has wget; } || ! has tar || ! has gzip; then
+    echo "::warning title=clonebot::Fetching a release needs tar, gzip, and curl or wget: install them in an earlier step."
+    return 1
+  fi
   url=$(archive_url "$releases" "$version" "${features:+$features-}$target")
   download "$url.sha256" "$published" 2>/dev/null || return
   fetch "$url" "$(grep -Eo -m 1 '^[0-9a-f]{64}' "$published")" "$RUNNER_TEMP/clonebot/bin" && return
@@ -34,12 +38,22 @@ fetch_release() {
   return 1
 }
 
+# Many container images have neither find nor xargs.
+contents() {
+  local path LC_ALL=C
+  for path; do
+    if [[ -d $path ]]; then contents "$path"/*; elif [[ -f $path ]]; then cat "$path"; fi
+  done
+}
+
 mkdir -p "$RUNNER_TEMP/clonebot/bin"
 if fetch_release; then found=true; else found=false; fi
-sources=$(find Cargo.toml Cargo.lock src hooks model/*.model -type f | LC_ALL=C sort | xargs cat | sha256)
+sources=$(contents Cargo.toml Cargo.lock src hooks model/*.model | sha256)
+# A binary that is built here needs this system's C library, and in a container ImageOS does not name that.
+system=$(contents /etc/os-release | sed -n -e '/^ID=/p' -e '/^VERSION_ID=/p' | sha256)
 {
   echo "found=$found"
   echo "features=$features"
-  echo "build-key=clonebot-binary-${features:-cpu}-$RUNNER_OS-$RUNNER_ARCH-${ImageOS:-any}-$sources"
+  echo "build-key=clonebot-binary-${features:-cpu}-$RUNNER_OS-$RUNNER_ARCH-${ImageOS:-any}-${system:0:8}-$sources"
   echo "index-key=clonebot-index-$version-${sources:0:16}-"
 } >>"$GITHUB_OUTPUT"
