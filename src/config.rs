@@ -9,6 +9,7 @@ use serde::de::{Error as _, IgnoredAny};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::scope::{Accepted, Globs};
+use crate::source::Encoding;
 
 pub const FILE_NAME: &str = "clonebot.toml";
 
@@ -28,6 +29,12 @@ pub struct Config {
     pub include: Globs,
     /// These paths are not checked.
     pub exclude: Globs,
+    /// The encoding of the source files, as for `javac -encoding`: `"UTF-8"` by default, or `"Shift_JIS"`, for example.
+    #[schemars(with = "String")]
+    pub encoding: Encoding,
+    /// Set by `--ignore-marks`, and not in the file.
+    #[serde(skip)]
+    pub ignore_marks: bool,
     /// Checks test code too, as copy and as original.
     pub include_tests: bool,
     /// Each folder matched is a part, and two parts are not compared. Code outside all parts is compared with each.
@@ -59,6 +66,8 @@ impl Default for Config {
             required_version: IgnoredAny,
             include: Globs::default(),
             exclude: Globs::default(),
+            encoding: Encoding::default(),
+            ignore_marks: false,
             include_tests: false,
             isolated: Globs::default(),
             accepted: Vec::new(),

@@ -14,7 +14,8 @@ pub struct Folder {
 
 impl Folder {
     /// The files at or below each of `paths`, sorted and relative to the root. A folder that cannot be
-    /// listed seems to hold a file `stand_in`, and reading that fails with the cause.
+    /// listed seems to hold a file `stand_in`, and reading that fails with the cause. Links to folders
+    /// are listed too, so that the caller can say that they were not followed.
     pub fn list(&self, paths: &[BString], is_wanted: impl Fn(&BStr) -> bool, stand_in: &str) -> Result<Vec<BString>> {
         let mut found = Vec::new();
         for path in paths {
@@ -31,7 +32,9 @@ impl Folder {
                     entry => entry.context("cannot list the files")?,
                 };
                 let path = slashed(entry.path().strip_prefix(&self.root)?);
-                if is_wanted(path.as_bstr()) && entry.file_type().is_some_and(|kind| !kind.is_dir()) {
+                let is_file = entry.file_type().is_some_and(|kind| !kind.is_dir());
+                let is_linked_folder = is_file && entry.path_is_symlink() && entry.path().is_dir();
+                if is_linked_folder || (is_file && is_wanted(path.as_bstr())) {
                     found.push(path);
                 }
             }

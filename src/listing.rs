@@ -15,6 +15,8 @@ use crate::workspace::Workspace;
 pub struct Listing {
     pub methods: Vec<Listed>,
     pub skipped: Vec<(BString, Skip)>,
+    /// The files whose code holds bytes that are invalid in the configured encoding.
+    pub misdecoded: Vec<BString>,
 }
 
 pub struct Listed {
@@ -29,17 +31,22 @@ impl Listing {
     pub fn of(workspace: &Workspace) -> Result<Self> {
         let (scope, files) = (Scope::new(&workspace.config), workspace.files());
         let mut paths = workspace.list(&workspace.current()?)?;
+        let unentered = workspace.unentered_folders(&paths, &scope, true);
         paths.retain(|file| is_java(file.path.as_bstr()));
         files.expect(&mut paths.iter().filter_map(|file| file.new))?;
         let java = paths.par_iter().filter_map(|file| Some((file.path.as_bstr(), file.new?)));
-        let read =
-            java.map(|(path, content)| Ok((path, files.parse(path, content)?.map(|file| list(path, &file, &scope)))));
+        let read = java.map(|(path, content)| {
+            Ok((path, files.parse(path, content)?.map(|file| (list(path, &file, &scope), file.is_misdecoded))))
+        });
         let marked = workspace.marks()?;
         let mut listing = Self::default();
         for (path, methods) in read.collect::<Result<Vec<_>>>()? {
             match (methods, scope.left_out(path).or_else(|| marked(path))) {
-                (Ok(methods), None) => listing.methods.extend(methods),
-                (Ok(methods), Some(why)) => {
+                (Ok((methods, is_misdecoded)), None) => {
+                    listing.methods.extend(methods);
+                    listing.misdecoded.extend(is_misdecoded.then(|| path.to_owned()));
+                }
+                (Ok((methods, _)), Some(why)) => {
                     listing.methods.extend(
                         methods.into_iter().map(|method| Listed { ignored: Some(why.reason().into()), ..method }),
                     );
@@ -47,6 +54,7 @@ impl Listing {
                 (Err(skip), _) => listing.skipped.push((path.to_owned(), skip)),
             }
         }
+        listing.skipped.extend(unentered);
         listing.note_mirrors();
         Ok(listing)
     }
@@ -65,7 +73,7 @@ impl Listing {
 }
 
 fn list(path: &BStr, file: &JavaFile, scope: &Scope) -> Vec<Listed> {
-    let methods = file.methods().iter().zip(file.identities()).zip(scope.methods.verdicts(file));
+    let methods = file.methods().iter().zip(file.identities()).zip(scope.verdicts(path, file));
     methods
         .filter(|((method, _), _)| !method.is_initialiser)
         .map(|((method, identity), ignored)| Listed {

@@ -1,6 +1,6 @@
 //! How long jobs tell whoever started them what is going on.
 
-pub trait Progress: Sync {
+pub trait Progress: Send + Sync {
     /// Opens a stage of `steps` steps, which ends any stage before it.
     fn start(&self, _stage: &'static str, _steps: usize) {}
     fn step(&self) {}

@@ -8,12 +8,12 @@ use anyhow::{Context, Result, ensure};
 use bstr::{BStr, BString, ByteSlice};
 use rustc_hash::FxHashSet;
 
-use crate::detect::{Detector, Finding, History, Inspection, Spot};
+use crate::detect::{Detected, Detector, Finding, History, Inspection, Spot};
 use crate::git::Commit;
-use crate::index::{Damaged, Index, Reader, Statistics, Store, Trust};
+use crate::index::{Damaged, FileFacts, Index, Reader, Statistics, Store, Trust};
 use crate::model::Model;
 use crate::progress::Progress;
-use crate::scope::{LeftOut, Scope, is_source};
+use crate::scope::{LeftOut, Scope, UncheckedMethods, is_source};
 use crate::snapshot::{FileChange, Files, Snapshot, Trees, compose};
 use crate::source::Skip;
 use crate::workspace::{Workspace, is_within};
@@ -24,6 +24,8 @@ pub struct Outcome {
     pub findings: Vec<Finding>,
     pub skipped: Vec<(BString, Skip)>,
     pub coverage: Coverage,
+    /// The names and patterns in `[[accepted]]` entries that fit no checked method.
+    pub unused_acceptances: Vec<String>,
 }
 
 /// What one commit would have been told.
@@ -41,6 +43,10 @@ pub struct Coverage {
     pub checked: Vec<(BString, u32)>,
     pub unreadable: usize,
     pub left_out: BTreeMap<LeftOut, usize>,
+    /// The methods of the checked files that were left out.
+    pub unchecked: UncheckedMethods,
+    /// The checked files whose code holds bytes that are invalid in the configured encoding.
+    pub misdecoded: Vec<BString>,
 }
 
 impl Coverage {
@@ -65,6 +71,9 @@ impl<'a> Scanner<'a> {
     pub fn new(workspace: &'a Workspace, index_dir: Option<PathBuf>, progress: &'a dyn Progress) -> Self {
         let repository = workspace.repository.as_ref();
         let folder = repository.map(|repository| index_dir.unwrap_or_else(|| repository.common_dir().join("clonebot")));
+        // An index without marks has a folder of its own, so that neither kind of scan throws away the other's.
+        let folder =
+            folder.map(|folder| if workspace.config.ignore_marks { folder.join("ignore-marks") } else { folder });
         Self {
             workspace,
             scope: Scope::new(&workspace.config),
@@ -132,7 +141,7 @@ impl<'a> Scanner<'a> {
         let head = workspace.current()?;
         let paths = &workspace.paths;
         let find = |detector: &Detector| detector.in_snapshot(|site| is_within(&site.path, paths));
-        self.detect(&head, &workspace.list(&head)?, model, find)
+        self.detect(&head, &workspace.list(&head)?, false, model, find)
     }
 
     /// Brings the stored index to `HEAD`. Unlike a scan, this fails if it cannot be stored.
@@ -161,9 +170,7 @@ impl<'a> Scanner<'a> {
     fn change(&self, changes: Vec<Vec<FileChange>>, head: &Snapshot, model: &Model) -> Result<Outcome> {
         let history = History::trace(&changes, self.files.as_ref(), &self.scope)?;
         let files = changes.first().map(Vec::as_slice).unwrap_or_default();
-        let mut outcome = self.detect(head, files, model, |detector| detector.in_change(&history))?;
-        outcome.coverage.is_change = true;
-        Ok(outcome)
+        self.detect(head, files, true, model, |detector| detector.in_change(&history))
     }
 
     /// The method at each of two lines of the workspace's two paths, as a scan of all would judge them.
@@ -187,25 +194,36 @@ impl<'a> Scanner<'a> {
         &self,
         head: &Snapshot,
         about: &[FileChange],
+        is_change: bool,
         model: &Model,
-        find: impl Fn(&Detector) -> Result<Vec<Finding>>,
+        find: impl Fn(&Detector) -> Result<Detected>,
     ) -> Result<Outcome> {
         self.with_detector(head, model, |detector @ Detector { index, .. }, marked| {
-            let skipped = index.skipped()?;
-            let mut coverage = Coverage::default();
+            let mut skipped = index.skipped()?;
+            let mut coverage = Coverage { is_change, ..Coverage::default() };
             for (path, content) in about.iter().filter_map(|file| Some((file.path.as_bstr(), file.new?))) {
                 let was_read = || skipped.binary_search_by(|(skipped, _)| skipped.as_bstr().cmp(path)).is_err();
                 match self.scope.left_out(path).or_else(|| marked(path)) {
                     Some(reason) => *coverage.left_out.entry(reason).or_default() += 1,
                     None if !is_source(path) => {}
                     None => match index.facts(path, content)?.unwrap_or_default() {
-                        facts if facts.is_generated => *coverage.left_out.entry(LeftOut::Generated).or_default() += 1,
-                        facts if was_read() => coverage.checked.push((path.to_owned(), facts.lines)),
+                        FileFacts { left_out: Some(reason), .. } => *coverage.left_out.entry(reason).or_default() += 1,
+                        facts if was_read() => {
+                            coverage.checked.push((path.to_owned(), facts.lines));
+                            coverage.unchecked += facts.unchecked;
+                            coverage.misdecoded.extend(facts.is_misdecoded.then(|| path.to_owned()));
+                        }
                         _ => coverage.unreadable += 1,
                     },
                 }
             }
-            Ok(Outcome { findings: find(detector)?, skipped, coverage })
+            skipped.extend(self.workspace.unentered_folders(about, &self.scope, !is_change));
+            let Detected { findings, unchecked } = find(detector)?;
+            coverage.unchecked += unchecked;
+            let accepted = &self.scope.pairs.accepted;
+            let unused_acceptances =
+                if accepted.is_empty() { Vec::new() } else { accepted.unused(index.method_names()?)? };
+            Ok(Outcome { findings, skipped, coverage, unused_acceptances })
         })
     }
 

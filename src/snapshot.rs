@@ -4,7 +4,7 @@ use anyhow::Result;
 use bstr::{BStr, BString};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
 
-use crate::source::{self, Skip, Source};
+use crate::source::{self, Encoding, Skip, Source};
 
 /// A SHA-256 id, or a SHA-1 id followed by zeros.
 #[derive(
@@ -81,8 +81,29 @@ pub trait Files: Sync {
         Ok(())
     }
 
+    fn encoding(&self) -> Encoding {
+        Encoding::default()
+    }
+
     fn parse(&self, path: &BStr, content: Content) -> Result<Source> {
-        Ok(self.read(path, content)?.and_then(|bytes| source::parse(&bytes)))
+        Ok(self.read(path, content)?.and_then(|bytes| source::parse(&bytes, self.encoding())))
+    }
+}
+
+/// Files that are saved in some encoding.
+pub struct Encoded(pub Box<dyn Files>, pub Encoding);
+
+impl Files for Encoded {
+    fn read(&self, path: &BStr, content: Content) -> Result<Result<Vec<u8>, Skip>> {
+        self.0.read(path, content)
+    }
+
+    fn expect(&self, contents: &mut dyn Iterator<Item = Content>) -> Result<()> {
+        self.0.expect(contents)
+    }
+
+    fn encoding(&self) -> Encoding {
+        self.1
     }
 }
 

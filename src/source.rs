@@ -19,21 +19,61 @@ pub enum Skip {
     LfsPointer,
     #[error("a symbolic link, which is not followed")]
     SymbolicLink,
+    #[error("a submodule, which is not entered")]
+    Submodule,
     #[error("cannot be read: {0}")]
     Unreadable(String),
 }
 
 pub type Source = Result<JavaFile, Skip>;
 
-pub fn parse(bytes: &[u8]) -> Source {
-    text(bytes).map(JavaFile::parse)
+/// The character encoding of source files. A byte-order mark in a file takes precedence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(try_from = "String")]
+pub struct Encoding(&'static encoding_rs::Encoding);
+
+impl Default for Encoding {
+    fn default() -> Self {
+        Self(encoding_rs::UTF_8)
+    }
 }
 
-pub fn text(bytes: &[u8]) -> Result<String, Skip> {
+impl std::str::FromStr for Encoding {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let examples = "UTF-8, ISO-8859-1, windows-1251, Shift_JIS, EUC-KR, GBK or Big5";
+        let known = encoding_rs::Encoding::for_label_no_replacement(name.as_bytes());
+        known.map(Self).ok_or_else(|| format!("unknown encoding `{name}`: write a name such as {examples}"))
+    }
+}
+
+impl TryFrom<String> for Encoding {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        name.parse()
+    }
+}
+
+pub fn parse(bytes: &[u8], encoding: Encoding) -> Source {
+    let (text, has_invalid_bytes) = checked_text(bytes, encoding)?;
+    let mut file = JavaFile::parse(text);
+    // Invalid bytes in a comment change no result.
+    file.is_misdecoded = has_invalid_bytes && file.has_replacement_character(0..file.tokens().len());
+    Ok(file)
+}
+
+pub fn text(bytes: &[u8], encoding: Encoding) -> Result<String, Skip> {
+    checked_text(bytes, encoding).map(|(text, _)| text)
+}
+
+/// Returns the text, and whether some bytes were invalid and became U+FFFD.
+fn checked_text(bytes: &[u8], encoding: Encoding) -> Result<(String, bool), Skip> {
     if bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(Skip::TooLarge);
     }
-    let text = decode(bytes);
+    let (text, _, has_invalid_bytes) = encoding.0.decode(bytes);
     // A few NULs, as in a character literal, do not make a file binary.
     if memchr::memchr_iter(0, text.as_bytes()).nth(STRAY_NULS).is_some() {
         return Err(Skip::Binary);
@@ -41,7 +81,7 @@ pub fn text(bytes: &[u8]) -> Result<String, Skip> {
     if text.starts_with("version https://git-lfs.") {
         return Err(Skip::LfsPointer);
     }
-    Ok(text)
+    Ok((text.into_owned(), has_invalid_bytes))
 }
 
 /// UTF-8, or what a byte-order mark says. Bytes of a legacy encoding become U+FFFD.
@@ -69,5 +109,5 @@ pub fn read(path: &Path) -> Result<Vec<u8>, Skip> {
 }
 
 pub fn load(path: &Path) -> Source {
-    parse(&read(path)?)
+    parse(&read(path)?, Encoding::default())
 }

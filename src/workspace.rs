@@ -1,17 +1,19 @@
 //! Where a command runs: the repository or plain folder that holds its paths, and its settings.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use bstr::{BStr, BString};
+use bstr::{BStr, BString, ByteSlice};
 
 use crate::config::{self, Config};
 use crate::folder::{Folder, slashed};
 use crate::git::{Commit, Repository};
 use crate::model::Model;
-use crate::scope::{LeftOut, is_java, is_source};
-use crate::snapshot::{Content, FileChange, Files, ObjectId, Snapshot, Trees, compose};
-use crate::source;
+use crate::progress::{Progress, Silent};
+use crate::scope::{LeftOut, Scope, is_java, is_source};
+use crate::snapshot::{Content, Encoded, FileChange, Files, ObjectId, Snapshot, Trees, compose};
+use crate::source::{self, Skip};
 
 pub struct Workspace {
     /// What reported paths are relative to.
@@ -26,7 +28,7 @@ pub struct Workspace {
 
 impl Workspace {
     /// With no paths, all of the repository around the current folder, or else that folder.
-    pub fn locate(paths: &[PathBuf]) -> Result<Self> {
+    pub fn locate(paths: &[PathBuf], progress: Arc<dyn Progress>) -> Result<Self> {
         let here = [PathBuf::from(".")];
         let absolute = if paths.is_empty() { &here } else { paths }
             .iter()
@@ -34,7 +36,7 @@ impl Workspace {
             .collect::<Result<Vec<_>>>()?;
         let folder = common_folder(&absolute).context("the paths have no folder in common")?;
 
-        let mut repository = Repository::discover(folder)?;
+        let mut repository = Repository::discover(folder, progress)?;
         let work_tree = repository.as_ref().and_then(Repository::work_tree).map(Path::canonicalize).transpose()?;
         // git knows nothing of what it ignores, so a path named there is a plain folder.
         let in_git = |path: &PathBuf| match (&repository, &work_tree) {
@@ -63,7 +65,8 @@ impl Workspace {
 
     /// For a command that must work whatever the settings say.
     pub fn repository_here() -> Result<Repository> {
-        Repository::discover(Path::new("."))?.context("this folder is not in a git repository: run clonebot in one")
+        Repository::discover(Path::new("."), Arc::new(Silent))?
+            .context("this folder is not in a git repository: run clonebot in one")
     }
 
     fn configured(self) -> Result<Self> {
@@ -104,10 +107,33 @@ impl Workspace {
     }
 
     pub fn files(&self) -> Box<dyn Files> {
-        match &self.repository {
+        let files: Box<dyn Files> = match &self.repository {
             Some(repository) => Box::new(repository.blobs()),
             None => Box::new(Folder { root: self.root.clone() }),
+        };
+        Box::new(Encoded(files, self.config.encoding))
+    }
+
+    /// The links to folders among `files`, and with `with_submodules` the submodules in the paths asked for.
+    pub fn unentered_folders(
+        &self,
+        files: &[FileChange],
+        scope: &Scope,
+        with_submodules: bool,
+    ) -> Vec<(BString, Skip)> {
+        let mut folders = Vec::new();
+        for FileChange { path, new, .. } in files {
+            let may_be_link = matches!(new, Some(Content::SymbolicLink | Content::OnDisk)) && !is_source(path.as_ref());
+            if may_be_link && self.root.join(path.to_path_lossy()).is_dir() {
+                folders.push((path.clone(), Skip::SymbolicLink));
+            }
         }
+        if let Some(repository) = self.repository.as_ref().filter(|_| with_submodules) {
+            let submodules = repository.submodules().into_iter().filter(|path| is_within(path, &self.paths));
+            folders.extend(submodules.map(|path| (path, Skip::Submodule)));
+        }
+        folders.retain(|(path, _)| scope.checks([path.as_slice(), b"/Any.java"].concat().as_bstr()));
+        folders
     }
 
     /// The files as they are now: the work tree, a bare repository's `HEAD`, or the folder.
@@ -130,8 +156,8 @@ impl Workspace {
     /// Why a Java file is left out, going by what `.gitattributes` tells GitHub of it.
     pub fn marks(&self) -> Result<impl Fn(&BStr) -> Option<LeftOut> + Sync> {
         let names = ["linguist-generated", "linguist-vendored"];
-        let attributes =
-            self.repository.as_ref().map(|repository| repository.attributes(&names, self.settings)).transpose()?;
+        let repository = self.repository.as_ref().filter(|_| !self.config.ignore_marks);
+        let attributes = repository.map(|repository| repository.attributes(&names, self.settings)).transpose()?;
         Ok(move |path: &BStr| {
             let attributes = attributes.as_ref().filter(|_| is_java(path))?;
             Some([LeftOut::Generated, LeftOut::Vendored][attributes.first_set(path)?])

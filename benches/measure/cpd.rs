@@ -8,7 +8,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use clap::Args;
 use clonebot::config::Config;
-use clonebot::scope::{Scope, block_verdicts};
+use clonebot::scope::Scope;
 use clonebot::source;
 use clonebot::syntax::JavaFile;
 use serde_json::Value;
@@ -83,8 +83,8 @@ fn outcome(places: &[Place], reported: &HashMap<&str, Vec<RangeInclusive<u32>>>)
             reported.iter().filter(|(own, _)| path.ends_with(Path::new(own))).flat_map(|(_, all)| all).collect();
         let covered = inside.clone().filter(|&token| told.iter().any(|lines| lines.contains(&line(token)))).count();
         if 2 * covered <= inside.len() {
-            let of_method = Scope::new(&Config::default()).methods.verdicts(&file)[method];
-            match of_method.or_else(|| block_verdicts(&file)(inside)) {
+            let rules = Scope::new(&Config::default()).methods;
+            match rules.verdicts(&file)[method].or_else(|| rules.block_verdicts(&file)(inside)) {
                 Some(reason) => reasons.push(reason.to_string()),
                 None => uncovered += 1,
             }

@@ -43,7 +43,7 @@ pub fn run(Arguments { left, right, format, index, model }: Arguments, terminal:
     for (path, _) in [&left, &right] {
         ensure!(!path.is_dir(), "{} is a folder, not a Java file", path.display());
     }
-    let workspace = Workspace::locate(&[left.0, right.0])?;
+    let workspace = Workspace::locate(&[left.0, right.0], terminal.shared())?;
     let model = model.load(&workspace)?;
     let inspection = Scanner::new(&workspace, index.index_dir, terminal).compare([left.1, right.1], &model)?;
     let width = terminal_size::terminal_size_of(std::io::stdout()).map_or(WIDTH, |(width, _)| width.0.into());

@@ -39,7 +39,7 @@ pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
         })?;
         return Ok(Status::Clean);
     }
-    let model = model.load(&Workspace::locate(&[])?)?;
+    let model = model.load(&Workspace::locate(&[], terminal.shared())?)?;
     plots.prepare()?;
     let sets = evaluate(&model, data.data(), seed, terminal)?;
     terminal.print(&match format {

@@ -68,7 +68,7 @@ fn step(arguments: Arguments, terminal: &Terminal) -> Result<StepResult> {
     let Arguments { dry_run, comments, max_wait, timeout, pause, index, model, .. } = arguments;
     let environment = Environment::read()?;
     let api = Api::new(&environment, Patience { timeout, most_wait: max_wait, pause })?;
-    let remote = Remote::new(Path::new("."), environment.credentials());
+    let remote = Remote::new(Path::new("."), environment.credentials(), terminal.shared());
     let job = match target(&api, &remote, terminal)? {
         Target::Scan(job) => job,
         Target::Nothing(reason) => return Ok(skipped(reason, terminal)),

@@ -80,7 +80,7 @@ fn check(caller: Caller, terminal: &Terminal) -> Result<bool> {
     if matches!(caller, Caller::PrePush) {
         std::io::stdin().read_to_end(&mut pushed).context("cannot read the refs that are pushed")?;
     }
-    let workspace = Workspace::locate(&[])?;
+    let workspace = Workspace::locate(&[], terminal.shared())?;
     let model = ModelOption::default().load(&workspace)?;
     let scanner = Scanner::new(&workspace, None, terminal);
     let outcomes = match caller {

@@ -18,7 +18,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
-    let workspace = Workspace::locate(&[])?;
+    let workspace = Workspace::locate(&[], terminal.shared())?;
     let scanner = Scanner::new(&workspace, arguments.index.index_dir, terminal);
     let (statistics, skipped) = scanner.refresh()?;
     summary::skipped_lines(&skipped).for_each(|line| terminal.note(&line));

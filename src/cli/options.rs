@@ -15,6 +15,20 @@ pub enum Format {
 }
 
 #[derive(Args)]
+pub struct MarksOption {
+    /// Also check code that is suppressed, accepted, or marked as deprecated, generated or vendored
+    #[arg(long)]
+    ignore_marks: bool,
+}
+
+impl MarksOption {
+    pub fn apply(&self, mut workspace: Workspace) -> Workspace {
+        workspace.config.ignore_marks = self.ignore_marks;
+        workspace
+    }
+}
+
+#[derive(Args)]
 pub struct IndexOption {
     /// Keep the index here, not in `clonebot/` under git's own folder
     #[arg(long, value_name = "DIR")]

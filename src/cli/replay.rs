@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use anyhow::Result;
 use clap::Args;
 
-use super::options::{Format, IndexOption, ModelOption};
+use super::options::{Format, IndexOption, MarksOption, ModelOption};
 use super::{Status, Terminal};
 use crate::progress::{NotesOnly, Progress};
 use crate::report::{json, summary, text};
@@ -26,13 +26,15 @@ pub struct Arguments {
     #[arg(long)]
     exit_zero: bool,
     #[command(flatten)]
+    marks: MarksOption,
+    #[command(flatten)]
     index: IndexOption,
     #[command(flatten)]
     model: ModelOption,
 }
 
 pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
-    let workspace = Workspace::locate(&[])?;
+    let workspace = arguments.marks.apply(Workspace::locate(&[], terminal.shared())?);
     let repository = workspace.require_repository()?;
     let model = arguments.model.load(&workspace)?;
     let line = repository.main_line(&repository.resolve(&arguments.head)?, arguments.last.get())?;
@@ -56,6 +58,10 @@ pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
     skipped.sort();
     skipped.dedup();
     skipped.iter().for_each(|line| terminal.note(line));
+    let mut misdecoded: Vec<_> = commits.iter().flat_map(|commit| commit.outcome.coverage.misdecoded.clone()).collect();
+    misdecoded.sort();
+    misdecoded.dedup();
+    summary::encoding_note(&misdecoded).iter().for_each(|line| terminal.note(line));
     terminal.say(&summary::replay_line(&commits));
     let is_clean = commits.iter().all(|commit| commit.outcome.findings.is_empty());
     Ok(Status::of(!is_clean && !arguments.exit_zero))

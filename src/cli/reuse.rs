@@ -8,7 +8,8 @@ use clap::{Args, ValueEnum};
 use super::{Status, Terminal};
 use crate::progress::Progress;
 use crate::report::{html, json, reuse, summary};
-use crate::reuse::{Document, Finder, Judge, Language, Method, Template};
+use crate::reuse::{Document, Finder, Judge, Language, Method, Reuse, Template};
+use crate::source::Encoding;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -24,6 +25,9 @@ pub struct Arguments {
     /// Read every file as this, whatever its extension
     #[arg(long, value_enum)]
     language: Option<Language>,
+    /// The encoding of the files, such as Shift_JIS or windows-1251
+    #[arg(long, value_name = "NAME", default_value = "UTF-8")]
+    encoding: Encoding,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
     /// Judge with a model that `clonebot train` made from labelled files
@@ -44,14 +48,14 @@ enum Format {
 }
 
 pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
-    let Arguments { folder, template: templates, method, language, format, model, exit_zero } = arguments;
+    let Arguments { folder, template: templates, method, language, encoding, format, model, exit_zero } = arguments;
     ensure!(templates.is_empty() || method == Method::Relative, "only the default method can leave out a template");
     ensure!(!folder.is_file(), "{} is a file: give the folder that holds all those to compare", folder.display());
     let judge = model.map_or_else(Judge::embedded, |path| Judge::load(&path))?;
-    let mut documents = Document::all_in(&folder, language)?;
+    let (mut documents, other_files) = Document::all_in(&folder, language, encoding)?;
     let mut template = Template::default();
     for path in &templates {
-        for file in Document::all_in(path, language)? {
+        for file in Document::all_in(path, language, encoding)?.0 {
             template
                 .add(&file.text().with_context(|| format!("cannot use the template {:?}", file.name))?, file.language);
         }
@@ -65,6 +69,7 @@ pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
     }
 
     let found = Finder { method, judge: &judge, template: &template, progress: terminal }.find(&documents)?;
+    let found = Reuse { other_files, ..found };
     let title = folder.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into_owned();
     terminal.print(&match format {
         Format::Text => reuse::text(&found),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{ArgGroup, Args, ValueEnum};
 
-use super::options::{IndexOption, ModelOption};
+use super::options::{IndexOption, MarksOption, ModelOption};
 use super::{Status, Terminal};
 use crate::report::{annotations, gitlab, html, json, sarif, text};
 use crate::scan::Scanner;
@@ -35,6 +35,8 @@ pub struct Arguments {
     #[arg(long)]
     exit_zero: bool,
     #[command(flatten)]
+    marks: MarksOption,
+    #[command(flatten)]
     index: IndexOption,
     #[command(flatten)]
     model: ModelOption,
@@ -55,7 +57,7 @@ enum Format {
 }
 
 pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
-    let workspace = Workspace::locate(&arguments.paths)?;
+    let workspace = arguments.marks.apply(Workspace::locate(&arguments.paths, terminal.shared())?);
     let model = arguments.model.load(&workspace)?;
     let scanner = Scanner::new(&workspace, arguments.index.index_dir, terminal);
     let outcome = match &arguments.since {

@@ -1,7 +1,7 @@
 //! Results go to stdout; progress, notes and errors to stderr. Colour and bars need a terminal.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::RwLock;
+use std::sync::{Arc, RwLock};
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
@@ -15,14 +15,20 @@ use crate::scan::Outcome;
 /// A stage that is over sooner shows no bar.
 const BAR_DELAY: Duration = Duration::from_millis(250);
 
+#[derive(Clone)]
 pub struct Terminal {
-    bar: RwLock<ProgressBar>,
+    bar: Arc<RwLock<ProgressBar>>,
     is_interactive: bool,
 }
 
 impl Terminal {
     pub fn new() -> Self {
-        Self { bar: RwLock::new(ProgressBar::hidden()), is_interactive: io::stderr().is_terminal() }
+        Self { bar: Arc::new(RwLock::new(ProgressBar::hidden())), is_interactive: io::stderr().is_terminal() }
+    }
+
+    /// A handle for whatever outlives the call that it is given to.
+    pub fn shared(&self) -> Arc<dyn Progress> {
+        Arc::new(self.clone())
     }
 
     /// A reader that has seen enough and closed the pipe is no failure.
@@ -44,7 +50,7 @@ impl Terminal {
 
     /// Ends a scan's output: what was skipped, and the closing line.
     pub fn close(&self, outcome: &Outcome) {
-        summary::skipped_lines(&outcome.skipped).for_each(|line| self.note(&line));
+        summary::notes(outcome).iter().for_each(|line| self.note(line));
         self.say(&summary::closing_line(outcome));
     }
 

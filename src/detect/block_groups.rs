@@ -78,7 +78,7 @@ impl<'a> Grouper<'a> {
             });
             let Some(first) = found.first() else { continue };
 
-            let copied_to = (group.is_some() && is_further).then(|| place.site.lines.clone());
+            let copied_to = (group.is_some() && is_further).then(|| place.site.clone());
             let picture = || self.detector.model.picture(&self.blocks[block].sketch, &self.blocks[first.block].sketch);
             let group = group.get_or_insert_with(|| Group {
                 leader: place.site.clone(),

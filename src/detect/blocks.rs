@@ -13,7 +13,7 @@ use super::text::Text;
 use super::{Detector, History};
 use crate::index::Damaged;
 use crate::model::{Model, Opening, Scores, Sketch, Stretch, stretches};
-use crate::scope::block_verdicts;
+
 use crate::site::Site;
 
 /// Two methods that share more than this of both are judged whole, signatures and differences included.
@@ -137,7 +137,7 @@ fn locate<'a>(
         .collect();
     let sites: Vec<&Site> = wanted.iter().map(|(_, member)| &member.site).collect();
     let located = read_each(&sites, detector.files, |file, numbers| {
-        let verdict = block_verdicts(file);
+        let verdict = detector.scope.methods.block_verdicts(file);
         let mut methods = FxHashMap::default();
         let locate = |&number: &usize| {
             let (site, wanted) = (sites[number], blocks[wanted[number].0].statements.clone());

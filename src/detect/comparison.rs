@@ -7,7 +7,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::text::{Marking, Statement, Text, key, tokens_of};
 use super::{CloneKind, Difference, Excerpt};
-use crate::syntax::{Kind, Role, Word};
+use crate::syntax::{Role, Spelling, Word};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rename {
@@ -22,8 +22,7 @@ pub(super) struct Comparison<'a> {
     pub texts: [Text<'a>; 2],
     pub kind: CloneKind,
     pub renames: Vec<Rename>,
-    /// Whether they differ in nothing but the names of their own variables.
-    pub interchangeable: bool,
+
     /// The tokens that stand in each other's place, each with the original's word.
     pub paired: Vec<(Word, [usize; 2])>,
     pub markings: [Marking; 2],
@@ -35,7 +34,11 @@ impl<'a> Comparison<'a> {
         let is_whole = original.is_whole() && copy.is_whole();
         let mut markings: [Marking; 2] = Default::default();
         let mut paired = Vec::new();
-        let mut pair = |a: &Statement, b: &Statement| paired.extend(a.iter().zip(b).map(|(a, b)| (a.0, [a.1, b.1])));
+        let mut statement_ends = vec![0];
+        let mut pair = |a: &Statement, b: &Statement| {
+            paired.extend(a.iter().zip(b).map(|(a, b)| (a.0, [a.1, b.1])));
+            statement_ends.push(paired.len());
+        };
         if is_whole {
             markings.iter_mut().zip(texts).for_each(|(marking, text)| marking.anchors.push(text.method.name));
             let [a, b] = texts.map(|text| text.words(text.method.parameters.clone()));
@@ -61,7 +64,6 @@ impl<'a> Comparison<'a> {
             markings.iter_mut().zip(tokens).for_each(|(marking, &token)| marking.renamed.push(token));
         }
 
-        let (renames, only_locals) = renames(texts, &paired);
         let same_statements = markings.iter().all(|marking| marking.differences.is_empty());
         let kind = if !is_whole {
             CloneKind::Partial
@@ -72,13 +74,10 @@ impl<'a> Comparison<'a> {
         } else {
             CloneKind::Edited
         };
-        // All letters of a legacy encoding look alike, and so may two strings that differ.
-        let is_legible = || copy.tokens().all(|at| !copy.file.written(at).contains(char::REPLACEMENT_CHARACTER));
-        let interchangeable = matches!(kind, CloneKind::Exact | CloneKind::Renamed)
-            && only_locals
-            && types(original).eq(types(copy))
-            && is_legible();
-        Self { texts, kind, renames, interchangeable, paired, markings }
+        let statements = statement_ends.windows(2).map(|ends| &paired[ends[0]..ends[1]]);
+        let related = statements.filter(|words| same_statements || are_related(texts, words));
+        let renames = renames(texts, related.flatten());
+        Self { texts, kind, renames, paired, markings }
     }
 
     /// Of the original and of the copy.
@@ -87,29 +86,34 @@ impl<'a> Comparison<'a> {
     }
 }
 
-/// With whether all are of local variables, one for one.
-fn renames([original, copy]: [Text; 2], paired: &[(Word, [usize; 2])]) -> (Vec<Rename>, bool) {
+/// Whether two statements of one shape are versions of each other, and not alike by chance.
+fn are_related([original, copy]: [Text; 2], words: &[(Word, [usize; 2])]) -> bool {
+    let (mut shared, mut differing) = (0, 0);
+    for &(word, [from, to]) in words {
+        let is_same = original.meaning(from) == copy.meaning(to);
+        let is_api = word.role().is_api() || Word::at(copy.file, to).is_some_and(|theirs| theirs.role().is_api());
+        shared += usize::from(is_same && !matches!(word.role(), Role::Syntax | Role::Variable));
+        differing += usize::from(!is_same && is_api);
+    }
+    shared >= differing
+}
+
+/// Each distinct pair of spellings that stand in each other's place and play the same part.
+fn renames<'a>([original, copy]: [Text; 2], paired: impl Iterator<Item = &'a (Word, [usize; 2])>) -> Vec<Rename> {
     let mut renames = Vec::new();
     let mut seen = FxHashSet::default();
-    let (mut from_names, mut to_names) = (FxHashSet::default(), FxHashSet::default());
-    let mut only_locals = true;
     for &(word, [from, to]) in paired {
         let meanings = (original.meaning(from), copy.meaning(to));
-        if !seen.insert(meanings) {
-            continue;
-        }
-        only_locals &= from_names.insert(meanings.0) & to_names.insert(meanings.1);
-        if meanings.0 != meanings.1 {
-            let is_local = word.role() == Role::Variable && original.file.declares(from) && copy.file.declares(to);
-            only_locals &= is_local;
+        let is_type = Word::at(copy.file, to).is_some_and(|theirs| theirs.role() == Role::Type);
+        if meanings.0 != meanings.1 && is_type == (word.role() == Role::Type) && seen.insert(meanings) {
             renames.push(Rename {
                 original: original.file.written(from).into(),
                 copy: copy.file.written(to).into(),
-                is_local,
+                is_local: word.role() == Role::Variable && original.file.declares(from) && copy.file.declares(to),
             });
         }
     }
-    (renames, only_locals)
+    renames
 }
 
 /// Anchors on statements with the same called and type names, then pairs the rest by shape.
@@ -129,8 +133,11 @@ pub(super) fn align(original: &[Statement], copy: &[Statement]) -> Vec<(DiffTag,
     diff(&keys(original, Word::api), &keys(copy, Word::api)).flat_map(refine).collect()
 }
 
-pub(super) fn diff(a: &[u64], b: &[u64]) -> impl Iterator<Item = (DiffTag, Range<usize>, Range<usize>)> + use<> {
-    capture_diff_slices(Algorithm::Myers, a, b).into_iter().map(|step| step.as_tag_tuple())
+pub(super) fn diff<T: Eq + std::hash::Hash>(
+    a: &[T],
+    b: &[T],
+) -> std::vec::IntoIter<(DiffTag, Range<usize>, Range<usize>)> {
+    capture_diff_slices(Algorithm::Myers, a, b).iter().map(|step| step.as_tag_tuple()).collect::<Vec<_>>().into_iter()
 }
 
 /// The shape of the whole body, braces included, which the statements leave out.
@@ -138,11 +145,6 @@ fn blocks(text: Text) -> impl Iterator<Item = u32> {
     text.body().filter_map(|at| Word::at(text.file, at)).map(Word::shape)
 }
 
-/// Of the result and the parameters.
-fn types(text @ Text { file, method, .. }: Text) -> impl Iterator<Item = (Kind, u32)> {
-    (file.after_modifiers(method)..method.name).chain(file.parameter_types(method)).map(move |at| text.meaning(at))
-}
-
-fn meanings(text @ Text { file, method, .. }: Text) -> impl Iterator<Item = (Kind, u32)> {
+fn meanings<'a>(text @ Text { file, method, .. }: Text<'a>) -> impl Iterator<Item = Spelling<'a>> {
     (file.after_modifiers(method)..method.tokens.end).map(move |at| text.meaning(at))
 }

@@ -8,9 +8,10 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::groups::Group;
+use super::label::labels;
 use super::sources::parse;
 use super::wording::acceptance_of;
-use super::{CloneKind, Detail, Finding, History, Match};
+use super::{CloneKind, Detail, Detector, Finding, History, Match};
 use crate::reuse::{Language, excerpts, judge_alone};
 use crate::site::Site;
 use crate::snapshot::Files;
@@ -23,6 +24,8 @@ const MOST_SOURCES: usize = 64;
 #[derive(Default)]
 pub(super) struct CopiedFiles {
     pub findings: Vec<Finding>,
+    /// How many methods stand in copied files whose clones are all accepted.
+    pub accepted_methods: usize,
     /// By file, the identities of the methods that they tell of.
     told: FxHashMap<BString, FxHashSet<u64>>,
 }
@@ -31,7 +34,8 @@ pub(super) struct CopiedFiles {
 type Cloned<'a> = (&'a Site, &'a Site, &'a Group);
 
 impl CopiedFiles {
-    pub fn find(groups: &[Group], history: &History, files: &dyn Files) -> Result<Self> {
+    pub fn find(groups: &[Group], history: &History, detector: &Detector) -> Result<Self> {
+        let Detector { files, scope, .. } = *detector;
         let mut by_file: BTreeMap<&BString, Vec<(&Site, &Group)>> = BTreeMap::new();
         for group in groups {
             for copy in group.arrivals().filter(|copy| history.adds_file(&copy.path)) {
@@ -45,6 +49,12 @@ impl CopiedFiles {
         let mut by_source: FxHashMap<&BString, usize> = FxHashMap::default();
         for (finding, cloned) in found.filter_map(Result::transpose).collect::<Result<Vec<_>>>()? {
             copied.told.insert(finding.location.path.clone(), cloned.iter().map(|(copy, ..)| copy.identity).collect());
+            let is_accepted =
+                |group: &Group| group.matches.iter().all(|other| scope.pairs.is_accepted(&group.leader, &other.site));
+            if cloned.iter().all(|(.., group)| is_accepted(group)) {
+                copied.accepted_methods += cloned.len();
+                continue;
+            }
             let number = *by_source.entry(&cloned[0].1.path).or_insert(copied.findings.len());
             match copied.findings.get_mut(number) {
                 Some(first) => join(first, finding),
@@ -52,6 +62,10 @@ impl CopiedFiles {
             }
         }
         Ok(copied)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.told.is_empty()
     }
 
     pub fn tells_of(&self, site: &Site) -> bool {
@@ -97,6 +111,7 @@ fn finding(cloned: &[Cloned], files: &dyn Files) -> Result<Option<Finding>> {
     Ok(Some(Finding {
         detail: Detail::CopiedFile { methods: methods(cloned), acceptance: acceptances.join("\n") },
         kind: CloneKind::of_files(&in_original, &in_copy),
+        labels: labels([(&whole(location, &copy), &copy), (&whole(source, &original), &original)]),
         location: whole(location, &copy),
         line: copy.line_at(in_copy.focus.start),
         matches: vec![Match { site: whole(source, &original), score, is_peer: false, copied_to: None }],

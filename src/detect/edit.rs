@@ -9,7 +9,7 @@ use super::comparison::{align, diff};
 use super::essence::{essence, working_statements};
 use super::significance::{Part, Turnover};
 use super::text::{Statement, Text, key, tokens_of};
-use crate::syntax::{Kind, Role, Word, gram_of};
+use crate::syntax::{Kind, Role, Spelling, Word, gram_of, have_same_code};
 
 /// Statements that an edit took out, and those that it put in their place.
 #[derive(Clone)]
@@ -27,7 +27,7 @@ pub(super) struct Edit<'a> {
     pub after: Side<'a>,
     /// Without those that only rename or restyle.
     hunks: Vec<Hunk>,
-    renames: FxHashMap<Name, Name>,
+    renames: FxHashMap<Name<'a>, Name<'a>>,
 }
 
 pub(super) struct Side<'a> {
@@ -35,7 +35,7 @@ pub(super) struct Side<'a> {
     pub statements: Vec<Statement>,
 }
 
-type Name = (Kind, u32);
+type Name<'a> = Spelling<'a>;
 
 impl<'a> Side<'a> {
     pub fn new(text: Text<'a>) -> Self {
@@ -53,7 +53,7 @@ impl<'a> Side<'a> {
         self.statements[statements].iter().flatten().copied()
     }
 
-    fn declared(&self, tokens: Range<usize>) -> FxHashSet<Name> {
+    fn declared(&self, tokens: Range<usize>) -> FxHashSet<Name<'a>> {
         tokens.filter(|&at| self.text.file.declares(at)).map(|at| self.text.meaning(at)).collect()
     }
 
@@ -69,11 +69,11 @@ impl<'a> Side<'a> {
         self.statements[statements.clone()].iter().flat_map(|statement| essence(self.text.file, statement))
     }
 
-    fn essential_names(&self, statements: &Range<usize>) -> impl Iterator<Item = Name> {
+    fn essential_names(&self, statements: &Range<usize>) -> impl Iterator<Item = Name<'a>> {
         self.essence(statements).map(|(_, at)| self.text.meaning(at))
     }
 
-    fn names(&self) -> FxHashSet<Name> {
+    fn names(&self) -> FxHashSet<Name<'a>> {
         self.text.tokens().map(|at| self.text.meaning(at)).collect()
     }
 
@@ -96,8 +96,8 @@ impl<'a> Side<'a> {
     }
 
     /// For each name, what `other` has in its place most often.
-    fn spellings(&self, other: &Self, partners: &[Option<usize>]) -> FxHashMap<Name, Name> {
-        let mut votes: FxHashMap<(Name, Name), usize> = FxHashMap::default();
+    fn spellings(&self, other: &Self, partners: &[Option<usize>]) -> FxHashMap<Name<'a>, Name<'a>> {
+        let mut votes: FxHashMap<(Name<'a>, Name), usize> = FxHashMap::default();
         for (own, partner) in self.statements.iter().zip(partners) {
             let theirs = partner.iter().flat_map(|&partner| &other.statements[partner]);
             for (&(_, own), &(_, theirs)) in own.iter().zip(theirs).filter(|(own, _)| own.0.role() != Role::Syntax) {
@@ -105,7 +105,7 @@ impl<'a> Side<'a> {
             }
         }
         let mut votes: Vec<_> = votes.into_iter().collect();
-        votes.sort_unstable_by_key(|&((own, theirs), count)| (count, own == theirs, theirs.1));
+        votes.sort_unstable_by_key(|&((own, theirs), count)| (count, own == theirs, theirs.hash));
         votes.into_iter().map(|(names, _)| names).collect()
     }
 }
@@ -119,18 +119,21 @@ impl<'a> Edit<'a> {
             hunks: Vec::new(),
             renames: FxHashMap::default(),
         };
+        // Two variables may have swapped names, which no search for single renames would see.
+        if have_same_code((before.file, before.method), (after.file, after.method)) {
+            return edit;
+        }
         let renames = edit.renames();
-        let keys = |side: &Side, renames: &FxHashMap<Name, Name>| -> Vec<u64> {
+        let keys = |side: &Side<'a>, renames: &FxHashMap<Name<'a>, Name<'a>>| -> Vec<Vec<Name<'a>>> {
             let spelled = |&(_, at): &(Word, usize)| {
                 let name = side.text.meaning(at);
-                let (kind, spelling) = renames.get(&name).copied().unwrap_or(name);
-                spelling ^ u32::from(kind.id())
+                renames.get(&name).copied().unwrap_or(name)
             };
-            side.statements.iter().map(|statement| gram_of(statement.iter().map(spelled))).collect()
+            side.statements.iter().map(|statement| statement.iter().map(spelled).collect()).collect()
         };
         let steps = diff(&keys(&edit.before, &renames), &keys(&edit.after, &FxHashMap::default()));
         let (before, after) = (&edit.before, &edit.after);
-        let renamed = |name: Name| renames.get(&name).copied().unwrap_or(name);
+        let renamed = |name: Name<'a>| renames.get(&name).copied().unwrap_or(name);
         let changed = steps.filter(|(tag, old, new)| {
             *tag != DiffTag::Equal && !before.essential_names(old).map(renamed).eq(after.essential_names(new))
         });
@@ -164,11 +167,11 @@ impl<'a> Edit<'a> {
     }
 
     /// Names that were replaced throughout, and whose declarations were too.
-    fn renames(&self) -> FxHashMap<Name, Name> {
+    fn renames(&self) -> FxHashMap<Name<'a>, Name<'a>> {
         let Self { before, after, .. } = self;
         let (old_names, new_names) = (before.names(), after.names());
         let mut renames = before.spellings(after, &before.partners(after));
-        renames.retain(|old, new| old.0 == Kind::Identifier && !new_names.contains(old) && !old_names.contains(new));
+        renames.retain(|old, new| old.kind == Kind::Identifier && !new_names.contains(old) && !old_names.contains(new));
         if !renames.is_empty() {
             let local = before.declared(before.text.tokens());
             let [was_declared, is_declared] = [before, after].map(|side| side.declared(side.whole_file()));
@@ -179,7 +182,7 @@ impl<'a> Edit<'a> {
 
     /// The hunks whose old code `copy` still has, each with its statements there. None unless they
     /// are most of the edit: a change that is mostly about what only this copy has is its own affair.
-    pub fn missing_from(&self, copy: &Side, pairing: &Pairing) -> Vec<(&Hunk, Range<usize>)> {
+    pub fn missing_from(&self, copy: &Side<'a>, pairing: &Pairing<'a>) -> Vec<(&Hunk, Range<usize>)> {
         let words: usize = self.hunks.iter().map(|hunk| hunk.words).sum();
         let (had, has) = (self.before.counts(), copy.counts());
         let brings_closer = |Hunk { new, .. }: &Hunk| {
@@ -204,13 +207,13 @@ impl<'a> Edit<'a> {
 
     fn turnover<'h>(&self, hunks: impl Iterator<Item = &'h Hunk> + Clone) -> Turnover<'a> {
         let (known, renamed) = (self.before.names(), FxHashSet::from_iter(self.renames.values()));
-        let parts = |side: &Side<'a>, statements: &Range<usize>, renames: &FxHashMap<Name, Name>| {
+        let parts = |side: &Side<'a>, statements: &Range<usize>, renames: &FxHashMap<Name<'a>, Name<'a>>| {
             let part = |(word, at): (Word, usize)| {
                 let (Text { file, .. }, name) = (side.text, side.text.meaning(at));
                 let is_known = known.contains(&name) || renamed.contains(&name);
                 (
                     *renames.get(&name).unwrap_or(&name),
-                    (Part::of(word, name.0, file.written(at), file.declares(at), is_known), file.written(at)),
+                    (Part::of(word, name.kind, file.written(at), file.declares(at), is_known), file.written(at)),
                 )
             };
             side.essence(statements).map(part).collect::<Vec<_>>()
@@ -223,11 +226,11 @@ impl<'a> Edit<'a> {
     }
 
     /// The variables and methods that the edited file had already, and for which the copy has nothing.
-    fn unavailable_in(&self, copy: &Side, pairing: &Pairing) -> FxHashSet<Name> {
+    fn unavailable_in(&self, copy: &Side<'a>, pairing: &Pairing<'a>) -> FxHashSet<Name<'a>> {
         let mut names = self.before.declared(self.before.whole_file());
         let (own, theirs) = (self.before.declared(self.before.text.tokens()), copy.names());
         let in_their_file = copy.declared(copy.whole_file());
-        let declared_by_edit: FxHashSet<Name> =
+        let declared_by_edit: FxHashSet<Name<'a>> =
             self.hunks.iter().flat_map(|hunk| self.after.declared(self.after.tokens(&hunk.new))).collect();
         names.retain(|name| {
             let is_theirs = theirs.contains(name) || (!own.contains(name) && in_their_file.contains(name));
@@ -242,15 +245,15 @@ fn is_qualified(text: Text, token: usize) -> bool {
 }
 
 /// A method before its edit, against a copy.
-pub(super) struct Pairing {
+pub(super) struct Pairing<'a> {
     /// For each statement, the copy's, if that is the very same but for the names of local variables.
     held: Vec<Option<usize>>,
-    spellings: FxHashMap<Name, Name>,
+    spellings: FxHashMap<Name<'a>, Name<'a>>,
     statements_of_copy: usize,
 }
 
-impl Pairing {
-    pub fn new(own: &Side, copy: &Side) -> Self {
+impl<'a> Pairing<'a> {
+    pub fn new(own: &Side<'a>, copy: &Side<'a>) -> Self {
         let partners = own.partners(copy);
         let mut spellings = own.spellings(copy, &partners);
         let locals = own.declared(own.text.tokens());

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use super::advice::advise;
 use super::comparison::Comparison;
 use super::groups::Group;
+use super::label::labels;
 use super::sources::{Sources, with_sources};
 use super::text::{Statement, Text, key};
 use super::{Detail, Finding, History};
@@ -32,6 +33,7 @@ fn finding(Group { leader, matches, picture }: &Group, history: &History, source
     Ok(Finding {
         kind: comparison.kind,
         detail: Detail::Clone(advise(leader, &first.site, &comparison)),
+        labels: labels([(leader, copy.file), (&first.site, comparison.texts[0].file)]),
         location: leader.clone(),
         line: copy.line(written.unwrap_or(copy.heading().start)),
         matches: matches.clone(),

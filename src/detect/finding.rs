@@ -1,15 +1,14 @@
 //! What is reported. Every output format is a function of these types alone.
 
-use std::ops::RangeInclusive;
-
 use bstr::BString;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::Rename;
+use super::{Label, Rename};
 use crate::excerpt::{CloneKind, Excerpt};
 use crate::model::Picture;
 use crate::site::Site;
+use crate::syntax::Obstacle;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rule {
@@ -47,6 +46,8 @@ pub struct Finding {
     pub line: u32,
     /// Never empty. What was there before comes first, then what is easiest to call, then the best score.
     pub matches: Vec<Match>,
+    /// Of the location and of the first match.
+    pub labels: [Label; 2],
     /// What a fix would remove.
     pub duplicated_tokens: usize,
     /// From the first match's spelling to the location's.
@@ -89,18 +90,18 @@ pub struct Match {
     pub score: f32,
     /// Whether it arrived together with the location, so that neither is the original.
     pub is_peer: bool,
-    /// The lines of the copy, where they are another block of the method than the location.
-    pub copied_to: Option<RangeInclusive<u32>>,
+    /// The copy, where it is another block of the method than the location.
+    pub copied_to: Option<Site>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Advice {
     /// The two do the same, and the original can be called from the copy.
     CallOriginal,
     /// The two do the same, but one must move or open up first.
     Share,
-    /// They differ in values or statements.
-    Extract,
+    /// They may behave differently, for this reason.
+    Extract(Obstacle),
     ExtractBlock,
     /// The block is the whole body of the original, which can be called from here.
     CallForBlock,

@@ -26,10 +26,24 @@ impl Group {
     pub fn arrivals(&self) -> impl Iterator<Item = &Site> {
         self.matches.iter().filter(|other| other.is_peer).map(|other| &other.site).chain([&self.leader])
     }
+
+    /// Returns `None` if every match is accepted.
+    pub fn without_accepted(mut self, rules: &PairRules) -> Option<Self> {
+        self.matches.retain(|other| !rules.is_accepted(&self.leader, &other.site));
+        // If only a further block of the method is left, that block leads.
+        if let Some(block) = self.matches.first()?.copied_to.clone() {
+            for other in &mut self.matches {
+                other.copied_to.take_if(|own| *own == block);
+            }
+            self.leader = block;
+        }
+        Some(self)
+    }
 }
 
 /// Each subject that no group has yet leads one, with all that the network calls a clone of it.
-pub(super) fn group(graph: &Graph, history: &History, detector: &Detector) -> Result<Vec<Group>> {
+/// Also returns how many methods were passed over as mirrors.
+pub(super) fn group(graph: &Graph, history: &History, detector: &Detector) -> Result<(Vec<Group>, usize)> {
     let linked = graph.nodes.iter().enumerate().filter(|(_, node)| !node.clones.is_empty());
     let mut subjects: Vec<(usize, &Member)> =
         linked.flat_map(|(number, node)| subjects_of(node).map(move |member| (number, member))).collect();
@@ -43,8 +57,10 @@ pub(super) fn group(graph: &Graph, history: &History, detector: &Detector) -> Re
         detector,
         reported: Reported::default(),
         blameless: FxHashSet::default(),
+        mirrors: 0,
     };
-    subjects.into_iter().filter_map(|(node, leader)| grouper.lead(node, leader).transpose()).collect()
+    let groups = subjects.into_iter().filter_map(|(node, leader)| grouper.lead(node, leader).transpose());
+    Ok((groups.collect::<Result<_>>()?, grouper.mirrors))
 }
 
 fn subjects_of(node: &Node) -> impl Iterator<Item = &Member> {
@@ -59,6 +75,7 @@ struct Grouper<'a> {
     reported: Reported<'a>,
     /// Identical methods with the same past are blameless alike; asking for each would be quadratic.
     blameless: FxHashSet<(usize, Option<u64>, Vec<Option<CodeId>>)>,
+    mirrors: usize,
 }
 
 impl<'a> Grouper<'a> {
@@ -77,8 +94,10 @@ impl<'a> Grouper<'a> {
         // What is said of one variant of a class holds for the others, and a new variant adds nothing.
         let mirrors: Vec<_> = found.extract_if(.., |(other, _)| PairRules::are_variants(&other.site, leader)).collect();
         if mirrors.iter().any(|(mirror, _)| !self.history.wrote(&mirror.site)) {
+            self.mirrors += 1;
             return Ok(None);
         }
+        self.mirrors += mirrors.iter().filter(|(mirror, _)| !self.reported.covers(&mirror.site)).count();
         mirrors.into_iter().for_each(|(mirror, _)| self.reported.add(&mirror.site));
 
         found.retain(|(Member { site, .. }, score)| {

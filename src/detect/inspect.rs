@@ -55,7 +55,7 @@ impl Detector<'_> {
             self.method_at(spots[1], &files[1], &mut exemptions)?,
         ];
         let [a, b] = &sides;
-        if !self.scope.pairs.allows(&a.site, &b.site) {
+        if !self.scope.pairs.allows(&a.site, &b.site) || self.scope.pairs.is_accepted(&a.site, &b.site) {
             exemptions.push("the pair is accepted, or is one method for two primitive types".into());
         }
         if !PairRules::may_share(self.scope.pairs.part(spots[0].path), self.scope.pairs.part(spots[1].path)) {

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::comparison::Comparison;
 use super::edit::{Edit, Pairing, Side};
+use super::label::labels;
 use super::retrieval::{Retrieved, retrieve};
 use super::sources::{Sources, with_sources};
 use super::text::Marking;
@@ -139,6 +140,7 @@ fn finding(
         finding = Some(Finding {
             kind: Comparison::new(copy.text, before).kind,
             detail: Detail::MissedEdit { before: before.excerpt(&before.heading(), &Marking::default()).text },
+            labels: labels([(&edited, after.file), (site, copy.text.file)]),
             location: edited.narrowed(after.file, &here),
             line: after.line(here.start),
             matches: vec![other],

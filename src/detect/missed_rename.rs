@@ -5,12 +5,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::comparison::Comparison;
 use super::groups::Group;
+use super::label::labels;
 use super::sources::{Sources, with_sources};
 use super::text::{Marking, Text};
 use super::{Detail, Finding, Leftover, Match};
 use crate::site::Site;
 use crate::snapshot::Files;
-use crate::syntax::{Kind, Role, Word};
+use crate::syntax::{Kind, Role, Spelling, Word};
 
 /// No more of a group's members are read.
 const MOST_MEMBERS: usize = 8;
@@ -63,6 +64,7 @@ fn finding(site: &Site, mut other: Match, comparison: Comparison, group: &Group)
             expected,
             renamed,
         }),
+        labels: labels([(site, copy.file), (&other.site, original.file)]),
         location: site.narrowed(copy.file, &(to..to + 1)),
         line: copy.line(to),
         matches: vec![other],
@@ -124,7 +126,7 @@ fn leftover(comparison: &Comparison) -> Option<([usize; 2], String, usize)> {
 }
 
 /// What stands before the dot, if there is one.
-fn qualifier(text: Text, token: usize) -> Option<(Kind, u32)> {
+fn qualifier(text: Text, token: usize) -> Option<Spelling> {
     let is_qualified = matches!(text.file.kind_before(token, 1), Some(Kind::Dot | Kind::ColonColon));
     token.checked_sub(2).filter(|_| is_qualified).map(|at| text.meaning(at))
 }

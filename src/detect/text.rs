@@ -10,7 +10,7 @@ use super::{Difference, Excerpt};
 use crate::scope::{Ignored, Scope};
 use crate::site::{CodeId, Site};
 use crate::snapshot::Content;
-use crate::syntax::{Code, JavaFile, Kind, Method, Word, gram_of};
+use crate::syntax::{Code, JavaFile, Method, Spelling, Word, gram_of};
 
 #[derive(Clone, Copy)]
 pub(super) struct Text<'a> {
@@ -63,7 +63,7 @@ impl<'a> Text<'a> {
         let number = file.methods().partition_point(|earlier| earlier.open_brace < method.open_brace);
         let site =
             Site::new(path, content, file, method, file.identities()[number], CodeId::of(&Code::of(file, method)));
-        (site, scope.methods.verdicts(file)[number])
+        (site, scope.verdicts(path, file)[number])
     }
 
     pub fn narrowed(self, Range { start, end }: Range<usize>) -> Self {
@@ -90,8 +90,8 @@ impl<'a> Text<'a> {
         tokens.filter_map(|at| Some((Word::at(self.file, at)?, at))).collect()
     }
 
-    pub fn meaning(self, token: usize) -> (Kind, u32) {
-        self.file.tokens()[token].meaning()
+    pub fn meaning(self, token: usize) -> Spelling<'a> {
+        self.file.spelling(token)
     }
 
     pub fn line(self, token: usize) -> u32 {

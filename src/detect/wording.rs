@@ -1,11 +1,12 @@
 //! What a finding says, in every format.
 
-use super::{Advice, CloneKind, Detail, Finding, Leftover};
+use super::{Advice, CloneKind, Detail, Finding, Label, Leftover};
 use crate::site::Site;
+use crate::syntax::Obstacle;
 
 /// How a format writes a method, and a name from the source.
 pub trait Style {
-    fn method(&self, site: &Site) -> String;
+    fn method(&self, site: &Site, name: &str) -> String;
     fn code(&self, text: &str) -> String;
 }
 
@@ -13,8 +14,8 @@ pub trait Style {
 struct Quoted;
 
 impl Style for Quoted {
-    fn method(&self, site: &Site) -> String {
-        self.code(&site.qualified_name())
+    fn method(&self, _: &Site, name: &str) -> String {
+        self.code(name)
     }
 
     fn code(&self, text: &str) -> String {
@@ -26,10 +27,10 @@ impl Style for Quoted {
 struct Located<'a>(Option<&'a Site>);
 
 impl Style for Located<'_> {
-    fn method(&self, site: &Site) -> String {
+    fn method(&self, site: &Site, name: &str) -> String {
         match self.0 {
-            Some(known) if known != site => format!("{} ({}:{})", site.qualified_name(), site.path, site.lines.start()),
-            _ => site.qualified_name(),
+            Some(known) if known != site => format!("{name} ({}:{})", site.path, site.lines.start()),
+            _ => name.to_owned(),
         }
     }
 
@@ -51,7 +52,8 @@ impl Finding {
     /// It holds no line number, so a comment stays right while lines move.
     pub fn sentence(&self, style: &impl Style) -> String {
         let first = self.first_match();
-        let (copy, original) = (style.method(&self.location), style.method(&first.site));
+        let (copy, original) =
+            (named(&self.location, &self.labels[0], style), named(&first.site, &self.labels[1], style));
         let others = match self.matches.len() - 1 {
             0 => String::new(),
             1 => ", with 1 more copy".to_owned(),
@@ -87,13 +89,11 @@ impl Finding {
     }
 
     pub fn remedy_in(&self, style: &impl Style) -> String {
-        let original = style.method(&self.first_match().site);
+        let original = named(&self.first_match().site, &self.labels[1], style);
         match &self.detail {
             Detail::Clone(Advice::CallOriginal) => format!("call {original} instead"),
             Detail::Clone(Advice::Share) => "keep one of them, in a place that both callers can reach".to_owned(),
-            Detail::Clone(Advice::Extract) => {
-                "extract what they share into one method, and pass in what differs".to_owned()
-            }
+            Detail::Clone(Advice::Extract(obstacle)) => extraction(obstacle, style),
             Detail::Clone(Advice::ExtractBlock) => {
                 "move the block into a method, and call that from both places".to_owned()
             }
@@ -113,10 +113,16 @@ impl Finding {
         }
     }
 
-    pub fn how_to_ignore(&self) -> &'static str {
+    /// Returns `None` for a missed edit, which is reported for one change only and needs no lasting mark.
+    pub fn how_to_ignore(&self) -> Option<&'static str> {
+        // With the first of several copies marked, the next would be reported in its place.
+        let has_further_copies = self.matches.len() > 1 && self.matches.iter().any(|other| other.is_peer);
         match self.detail {
-            Detail::CopiedFile { .. } => "put `// clonebot:ignore` on the class",
-            _ => "put `// clonebot:ignore` on the method",
+            Detail::MissedEdit { .. } => None,
+            Detail::CopiedFile { .. } if has_further_copies => Some("put `// clonebot:ignore` on each copied class"),
+            Detail::CopiedFile { .. } => Some("put `// clonebot:ignore` on the class"),
+            _ if has_further_copies => Some("put `// clonebot:ignore` on each copy"),
+            _ => Some("put `// clonebot:ignore` on the method"),
         }
     }
 
@@ -126,11 +132,39 @@ impl Finding {
     }
 }
 
+fn named(site: &Site, Label { name, folder }: &Label, style: &impl Style) -> String {
+    match folder {
+        Some(folder) => format!("{} in {}", style.method(site, name), style.code(folder)),
+        None => style.method(site, name),
+    }
+}
+
+fn extraction(obstacle: &Obstacle, style: &impl Style) -> String {
+    let care = match obstacle {
+        Obstacle::Code => "and pass in what differs".to_owned(),
+        Obstacle::Exceptions => "and mind that they declare different exceptions".to_owned(),
+        Obstacle::Modifiers => "and keep the locks and annotations on the methods that call it".to_owned(),
+        Obstacle::Name(name) => format!("and mind that {} may not mean the same in both classes", style.code(name)),
+        Obstacle::Overridable => "and make that private, since a subclass could override either copy".to_owned(),
+        Obstacle::Encoding => "after checking their strings, which could not be decoded".to_owned(),
+    };
+    format!("extract what they share into one method, {care}")
+}
+
 pub(super) fn acceptance_of<'a>(copy: &Site, others: impl IntoIterator<Item = &'a Site>) -> String {
     let mut others: Vec<String> = others.into_iter().map(Site::qualified_name).collect();
     others.sort();
     // An entry accepts all pairs of its names, and a name with itself if it stands twice.
     let others = others.chunk_by(|a, b| a == b).flat_map(|namesakes| namesakes.iter().take(2).cloned());
     let names: Vec<String> = std::iter::once(copy.qualified_name()).chain(others).collect();
-    format!("[[accepted]]\nmethods = {}", toml::Value::from(names))
+    let mut entry = "[[accepted]]\nmethods = ".to_owned();
+    for character in toml::Value::from(names).to_string().chars() {
+        // A terminal gets escapes for these, and only TOML's own would survive pasting.
+        if character.is_control() || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}') {
+            entry += &format!("\\u{:04X}", u32::from(character));
+        } else {
+            entry.push(character);
+        }
+    }
+    entry
 }

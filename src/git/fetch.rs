@@ -1,11 +1,18 @@
 //! Runs `git fetch`, which has the user's proxy, certificates and credentials.
 
+use std::io::Read;
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::Repository;
+
+/// Holds the seconds for which a fetch may make no progress.
+const TIMEOUT_VARIABLE: &str = "CLONEBOT_FETCH_TIMEOUT";
+const DEFAULT_TIMEOUT_SECONDS: u64 = 60;
 
 pub(super) struct Fetcher {
     git_dir: PathBuf,
@@ -26,10 +33,53 @@ impl Fetcher {
             .env("GIT_TERMINAL_PROMPT", "0")
             .arg("--git-dir")
             .arg(&self.git_dir)
-            .args(settings);
-        finish(git.args(["fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-maintenance"]));
-        let output = git.output().context("cannot run `git`")?;
-        ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr).trim());
+            .args(settings)
+            .stdin(Stdio::null());
+        finish(git.args(["fetch", "--progress", "--no-tags", "--no-recurse-submodules", "--no-auto-maintenance"]));
+        let timeout = timeout()?;
+        let mut child = git.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().context("cannot run `git`")?;
+        let said = read_until_silent(&mut child, timeout)?;
+        // Each line of progress is rewritten after a carriage return, and holds a percentage.
+        let errors: Vec<&str> = said.lines().filter(|line| !line.contains("% (")).collect();
+        ensure!(child.wait()?.success(), "{}", errors.join("\n").trim());
         Ok(())
     }
+}
+
+fn timeout() -> Result<Duration> {
+    let Ok(seconds) = std::env::var(TIMEOUT_VARIABLE) else { return Ok(Duration::from_secs(DEFAULT_TIMEOUT_SECONDS)) };
+    Ok(Duration::from_secs(seconds.parse().with_context(|| format!("{TIMEOUT_VARIABLE} must be a number of seconds"))?))
+}
+
+/// Returns what git wrote to stderr. A large fetch reports progress all along, so only silence stops it.
+fn read_until_silent(git: &mut Child, timeout: Duration) -> Result<String> {
+    const POLL: Duration = Duration::from_millis(100);
+    let mut stderr = git.stderr.take().context("cannot read from `git`")?;
+    let (sender, chunks) = mpsc::channel();
+    std::thread::spawn(move || {
+        let mut buffer = [0; 4096];
+        while let Ok(length @ 1..) = stderr.read(&mut buffer) {
+            if sender.send(buffer[..length].to_vec()).is_err() {
+                break;
+            }
+        }
+    });
+    let (mut said, mut silence) = (Vec::new(), Duration::ZERO);
+    while silence < timeout {
+        match chunks.recv_timeout(POLL) {
+            Ok(chunk) => {
+                said.extend(chunk);
+                silence = Duration::ZERO;
+            }
+            // A connection that ssh keeps for later may hold the pipe open after git has ended.
+            Err(RecvTimeoutError::Timeout) if git.try_wait()?.is_none() => silence += POLL,
+            Err(_) => return Ok(String::from_utf8_lossy(&said).into_owned()),
+        }
+    }
+    git.kill()?;
+    git.wait()?;
+    bail!(
+        "`git fetch` made no progress for {} s, and was stopped ({TIMEOUT_VARIABLE} sets the limit)",
+        timeout.as_secs()
+    )
 }

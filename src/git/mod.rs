@@ -12,30 +12,36 @@ mod remote;
 mod revisions;
 mod staging;
 mod trees;
+mod trust;
 mod work_tree;
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Once};
 
 use anyhow::{Context, Result, anyhow, bail};
+use bstr::BString;
 
 pub use blobs::Blobs;
 pub use remote::{CommitId, Credentials, Remote};
 pub use revisions::Commit;
 
+use crate::folder::slashed;
+use crate::progress::Progress;
 use crate::snapshot::{Content, ObjectId};
 
 pub struct Repository {
     git2: git2::Repository,
     gix: gix::Repository,
+    /// Hears of fetches, which may take long.
+    progress: Arc<dyn Progress>,
+    /// A partial clone may fetch many times, and says so once.
+    fetch_note: Arc<Once>,
 }
 
 impl Repository {
     /// The repository that holds `folder`, if any does, obeying `GIT_DIR` and its kin as git does.
-    pub fn discover(folder: &Path) -> Result<Option<Self>> {
-        let no_ceilings: [&Path; 0] = [];
-        let flags = git2::RepositoryOpenFlags::FROM_ENV;
-        let start = std::env::var_os("GIT_DIR").map_or_else(|| folder.to_owned(), PathBuf::from);
-        let git2 = match git2::Repository::open_ext(start, flags, no_ceilings) {
+    pub fn discover(folder: &Path, progress: Arc<dyn Progress>) -> Result<Option<Self>> {
+        let git2 = match open_with_git2(folder) {
             Ok(repository) => repository,
             Err(error) if error.code() == git2::ErrorCode::NotFound => return Ok(None),
             Err(error) if error.code() == git2::ErrorCode::Owner => {
@@ -44,9 +50,11 @@ impl Repository {
             }
             Err(error) => return Err(anyhow!("cannot open the git repository: {}", error.message())),
         };
-        let mut gix = gix::discover_with_environment_overrides(folder).context("cannot open the git repository")?;
+        // Whether to trust the repository was decided above.
+        let options = gix::open::Options::default().with_enforced_trust(gix::sec::Trust::Full);
+        let mut gix = options.discover_with_environment_overrides(folder).context("cannot open the git repository")?;
         gix.make_paths_absolute()?;
-        Ok(Some(Self { git2, gix }))
+        Ok(Some(Self { git2, gix, progress, fetch_note: Arc::new(Once::new()) }))
     }
 
     /// None in a bare repository.
@@ -57,6 +65,14 @@ impl Repository {
     /// The `.git` folder that all linked work trees share.
     pub fn common_dir(&self) -> &Path {
         self.git2.commondir()
+    }
+
+    /// The paths of the submodules, if the work tree declares any.
+    pub fn submodules(&self) -> Vec<BString> {
+        if !self.work_tree().is_some_and(|root| root.join(".gitmodules").is_file()) {
+            return Vec::new();
+        }
+        self.git2.submodules().unwrap_or_default().iter().map(|submodule| slashed(submodule.path())).collect()
     }
 
     /// Where git looks for hooks.
@@ -100,6 +116,27 @@ impl Repository {
 
     fn git2_id(&self, id: ObjectId) -> Result<git2::Oid> {
         Ok(git2::Oid::from_bytes(id.digest(self.gix.object_hash().len_in_bytes()))?)
+    }
+}
+
+fn open_with_git2(folder: &Path) -> Result<git2::Repository, git2::Error> {
+    let start = std::env::var_os("GIT_DIR").map_or_else(|| folder.to_owned(), PathBuf::from);
+    let open = || git2::Repository::open_ext(&start, git2::RepositoryOpenFlags::FROM_ENV, [] as [&Path; 0]);
+    let is_trusted = || {
+        let found = gix::discover_with_environment_overrides(folder);
+        found.is_ok_and(|found| trust::is_trusted_by_environment(found.workdir().unwrap_or(found.git_dir())))
+    };
+    match open() {
+        Err(error) if error.code() == git2::ErrorCode::Owner && is_trusted() => {
+            // SAFETY: this sets a global of libgit2 without a lock. libgit2 reads it only while opening
+            // a repository, and clonebot opens repositories on one thread.
+            let verify_owners = |enabled| unsafe { git2::opts::set_verify_owner_validation(enabled) };
+            verify_owners(false)?;
+            let opened = open();
+            verify_owners(true)?;
+            opened
+        }
+        opened => opened,
     }
 }
 

@@ -1,16 +1,20 @@
 //! Fetches the objects that a partial clone lacks, as git's own commands do when they need them.
 
 use std::io::{Seek, Write};
+use std::sync::{Arc, Once};
 
 use anyhow::{Context, Result, ensure};
 
 use super::Repository;
 use super::fetch::Fetcher;
+use crate::progress::Progress;
 
 pub(super) struct Promisor {
     fetcher: Fetcher,
     /// Those that have promised objects, `origin` first. Never empty.
     remotes: Vec<String>,
+    progress: Arc<dyn Progress>,
+    note: Arc<Once>,
 }
 
 impl Repository {
@@ -20,7 +24,12 @@ impl Repository {
         let mut remotes: Vec<String> = self.gix.remote_names().iter().map(ToString::to_string).collect();
         remotes.retain(|name| config.boolean(&format!("remote.{name}.promisor")) == Some(true));
         remotes.sort_by_key(|name| name != "origin");
-        (!remotes.is_empty()).then(|| Promisor { fetcher: Fetcher::new(self), remotes })
+        (!remotes.is_empty()).then(|| Promisor {
+            fetcher: Fetcher::new(self),
+            remotes,
+            progress: self.progress.clone(),
+            note: self.fetch_note.clone(),
+        })
     }
 }
 
@@ -44,6 +53,7 @@ impl Promisor {
         let is_forbidden = std::env::var_os("GIT_NO_LAZY_FETCH")
             .is_some_and(|value| gix::config::Boolean::try_from(value).is_ok_and(bool::from));
         ensure!(!is_forbidden, "GIT_NO_LAZY_FETCH is set");
+        self.note.call_once(|| self.progress.note(&format!("fetching what this partial clone lacks from `{remote}`")));
         // A file, since git may stop reading a pipe.
         let mut list = tempfile::tempfile()?;
         list.write_all(ids.iter().map(|id| format!("{id}\n")).collect::<String>().as_bytes())?;

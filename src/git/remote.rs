@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -9,6 +10,7 @@ use serde::Deserialize;
 
 use super::Repository;
 use super::fetch::Fetcher;
+use crate::progress::Progress;
 
 /// A full id in hex, and so safe in a command line or an address.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -50,17 +52,18 @@ pub struct Credentials<'a> {
 pub struct Remote<'a> {
     folder: &'a Path,
     credentials: Credentials<'a>,
+    progress: Arc<dyn Progress>,
 }
 
 impl<'a> Remote<'a> {
     /// Of the repository that holds `folder`.
-    pub fn new(folder: &'a Path, credentials: Credentials<'a>) -> Self {
-        Self { folder, credentials }
+    pub fn new(folder: &'a Path, credentials: Credentials<'a>, progress: Arc<dyn Progress>) -> Self {
+        Self { folder, credentials, progress }
     }
 
     /// Afresh each time, since libgit2 remembers where a shallow clone ends.
     pub fn repository(&self) -> Result<Repository> {
-        Repository::discover(self.folder)?
+        Repository::discover(self.folder, self.progress.clone())?
             .context("this is not a git repository: run actions/checkout first, with git on the PATH")
     }
 

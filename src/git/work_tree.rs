@@ -35,7 +35,9 @@ impl Repository {
         })?;
         // A path in conflict has an entry for each side, and `compose` keeps the first.
         changes.sort_by_key(|change| change.old.is_none());
-        changes.extend(untracked.filter(|change| wanted(change.path.as_bstr())));
+        changes.extend(
+            untracked.filter(|change| change.new == Some(Content::SymbolicLink) || wanted(change.path.as_bstr())),
+        );
         Ok(Snapshot { tree, uncommitted: compose(staged, changes) })
     }
 

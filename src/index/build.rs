@@ -69,8 +69,7 @@ impl Tables {
             path: append(&mut self.text, &entry.path),
             methods: Span::of(first_method..self.methods.len()),
             skip: append(&mut self.text, &skip),
-            generated: entry.generated.into(),
-            lines: entry.lines.into(),
+            facts: entry.facts.into(),
         });
         Ok(())
     }

@@ -2,7 +2,8 @@
 
 use bstr::{BStr, BString};
 
-use crate::scope::{Ignored, MethodRules};
+use super::FileFacts;
+use crate::scope::{Ignored, LeftOut, Scope};
 use crate::site::{CodeId, Site};
 use crate::snapshot::Content;
 use crate::source::{Skip, Source};
@@ -25,8 +26,7 @@ pub(super) struct Entry {
     pub path: BString,
     pub content: Content,
     pub methods: Result<Vec<(Site, Vec<u8>)>, Skip>,
-    pub generated: bool,
-    pub lines: u32,
+    pub facts: FileFacts,
 }
 
 impl Entry {
@@ -34,18 +34,28 @@ impl Entry {
         let (path, content) = (BString::default(), Content::OnDisk);
         let placed = codes.into_iter().map(Code::to_bytes);
         let placed = placed.map(|code| (Site::unnamed(path.clone(), content, 0..0, CodeId::of_bytes(&code)), code));
-        Self { methods: Ok(placed.collect()), path, content, generated: false, lines: 0 }
+        Self { methods: Ok(placed.collect()), path, content, facts: FileFacts::default() }
     }
 
-    pub fn new(path: &BStr, content: Content, source: Source, rules: &MethodRules) -> Self {
-        let verdicts = source.as_ref().map(|file| rules.verdicts(file)).unwrap_or_default();
-        let generated = !verdicts.is_empty() && verdicts.iter().all(|&verdict| verdict == Some(Ignored::Generated));
-        Self {
-            path: path.to_owned(),
-            content,
-            lines: source.as_ref().map_or(0, JavaFile::line_count),
-            methods: source.map(|file| sites(path, content, &file, verdicts)),
-            generated,
-        }
+    pub fn new(path: &BStr, content: Content, source: Source, scope: &Scope) -> Self {
+        let file = match source {
+            Ok(file) => file,
+            Err(skip) => {
+                return Self { path: path.to_owned(), content, methods: Err(skip), facts: FileFacts::default() };
+            }
+        };
+        let verdicts = scope.verdicts(path, &file);
+        let is_generated = !verdicts.is_empty() && verdicts.iter().all(|&verdict| verdict == Some(Ignored::Generated));
+        let facts = FileFacts {
+            left_out: if scope.is_test(path, &file) {
+                Some(LeftOut::Test)
+            } else {
+                is_generated.then_some(LeftOut::Generated)
+            },
+            is_misdecoded: file.is_misdecoded,
+            lines: file.line_count(),
+            unchecked: scope.methods.unchecked(&file, &verdicts),
+        };
+        Self { path: path.to_owned(), content, methods: Ok(sites(path, content, &file, verdicts)), facts }
     }
 }

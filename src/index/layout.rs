@@ -6,10 +6,12 @@ use std::ops::Range;
 use zerocopy::little_endian::{U32, U64};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
 
+use super::FileFacts;
+use crate::scope::{LeftOut, Unchecked, UncheckedMethods};
 use crate::snapshot::{Content, ObjectId};
 
 /// Raise it with any change to what is stored, the lexer's and the method rules' output included.
-pub const FORMAT: u32 = 3;
+pub const FORMAT: u32 = 4;
 pub const BLOCK_BYTES: usize = 4096;
 
 pub trait Record: FromBytes + IntoBytes + Immutable + KnownLayout + Unaligned {}
@@ -75,8 +77,14 @@ records! {
         pub methods: Span,
         /// Why the file was not read, as JSON; empty if it was.
         pub skip: Span,
-        pub generated: u8,
-        pub lines: U32,
+        pub facts: FactsRecord,
+    }
+
+    pub struct FactsRecord {
+        left_out: u8,
+        is_misdecoded: u8,
+        lines: U32,
+        unchecked: [U32; Unchecked::ALL.len()],
     }
 
     #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -138,6 +146,36 @@ impl PlaceRecord {
 
     pub fn method(&self) -> usize {
         self.method.get() as usize
+    }
+}
+
+impl From<FileFacts> for FactsRecord {
+    fn from(facts: FileFacts) -> Self {
+        Self {
+            left_out: match facts.left_out {
+                None => 0,
+                Some(LeftOut::Test) => 1,
+                Some(_) => 2,
+            },
+            is_misdecoded: facts.is_misdecoded.into(),
+            lines: facts.lines.into(),
+            unchecked: facts.unchecked.0.map(U32::new),
+        }
+    }
+}
+
+impl From<FactsRecord> for FileFacts {
+    fn from(record: FactsRecord) -> Self {
+        Self {
+            left_out: match record.left_out {
+                0 => None,
+                1 => Some(LeftOut::Test),
+                _ => Some(LeftOut::Generated),
+            },
+            is_misdecoded: record.is_misdecoded != 0,
+            lines: record.lines.get(),
+            unchecked: UncheckedMethods(record.unchecked.map(U32::get)),
+        }
     }
 }
 

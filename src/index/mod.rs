@@ -24,6 +24,7 @@ pub use search::{Candidate, Lookup};
 pub use store::{Store, Trust};
 pub use update::Reader;
 
+use crate::scope::{LeftOut, UncheckedMethods};
 use crate::site::{CodeId, Site};
 use crate::snapshot::Content;
 use crate::source::Skip;
@@ -60,8 +61,10 @@ impl Part {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct FileFacts {
-    /// Whether it has methods, and says that all of them are generated.
-    pub is_generated: bool,
+    /// Set where the file's content shows it to be a test or generated.
+    pub left_out: Option<LeftOut>,
+    pub is_misdecoded: bool,
+    pub unchecked: UncheckedMethods,
     pub lines: u32,
 }
 
@@ -121,7 +124,18 @@ impl Index {
     pub fn facts(&self, path: &BStr, content: Content) -> Result<Option<FileFacts>, Damaged> {
         let Some((part, Found::AtPath(row))) = self.find(content, path)? else { return Ok(None) };
         let file = self.parts[part].segment.file(row)?;
-        Ok(Some(FileFacts { is_generated: file.generated != 0, lines: file.lines.get() }))
+        Ok(Some(file.facts.into()))
+    }
+
+    /// The name of every method, as `Class.method`.
+    pub fn method_names(&self) -> Result<impl Iterator<Item = Result<&str, Damaged>>, Damaged> {
+        let mut files = Vec::new();
+        for Part { segment, live } in &self.parts {
+            for file in live.ones() {
+                files.push((segment, segment.file(file)?.methods.range()));
+            }
+        }
+        Ok(files.into_iter().flat_map(|(segment, methods)| methods.map(|method| segment.method_name(method))))
     }
 
     /// The code of every method, sorted and without repeats.

@@ -109,19 +109,13 @@ impl Segment {
             [] => Ok(file.methods.range().map(with_code).collect::<Result<_, Damaged>>()?),
             skip => Err(serde_json::from_slice(skip).map_err(|_| Damaged)?),
         };
-        Ok(Entry {
-            path: self.path(file)?.to_owned(),
-            content: file.content.into(),
-            methods,
-            generated: file.generated != 0,
-            lines: file.lines.get(),
-        })
+        Ok(Entry { path: self.path(file)?.to_owned(), content: file.content.into(), methods, facts: file.facts.into() })
     }
 
     pub fn site(&self, row: usize) -> Result<Site, Damaged> {
         let method = self.row(METHODS, row)?;
         let file = self.file(method.file.get() as usize)?;
-        let qualified = self.rows(TEXT, method.name.range())?.to_str().map_err(|_| Damaged)?;
+        let qualified = self.method_name(row)?;
         let (class, name) = qualified.rsplit_once('.').unwrap_or(("", qualified));
         let (lines, tokens) = (method.lines.bounds(), method.tokens.bounds());
         Ok(Site {
@@ -137,6 +131,11 @@ impl Segment {
             primitives: method.primitives,
             code: CodeId(self.code_of(row)?.id.get()),
         })
+    }
+
+    /// The name has the form `Class.method`.
+    pub fn method_name(&self, row: usize) -> Result<&str, Damaged> {
+        self.rows(TEXT, self.row(METHODS, row)?.name.range())?.to_str().map_err(|_| Damaged)
     }
 
     pub fn code(&self, row: usize) -> Result<&CodeRecord, Damaged> {

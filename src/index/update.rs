@@ -38,7 +38,13 @@ impl Index {
             match self.find(new, path)?.filter(|_| new != Content::OnDisk) {
                 Some((part, Found::AtPath(row))) => self.parts[part].live.insert(row),
                 Some((part, Found::Elsewhere(row))) => {
-                    entries.push(Entry { path: path.to_owned(), ..self.parts[part].segment.entry(row)? });
+                    let entry = self.parts[part].segment.entry(row)?;
+                    // Only whether it is a test depends on a file's path.
+                    if reader.scope.may_be_test(path) == reader.scope.may_be_test(entry.path.as_bstr()) {
+                        entries.push(Entry { path: path.to_owned(), ..entry });
+                    } else {
+                        unseen.push((path, new));
+                    }
                 }
                 None => unseen.push((path, new)),
             }
@@ -75,7 +81,7 @@ impl Reader<'_> {
         let entries = files.par_iter().map(|&(path, content)| {
             let source = self.files.parse(path, content)?;
             self.progress.step();
-            Ok(Entry::new(path, content, source, &self.scope.methods))
+            Ok(Entry::new(path, content, source, self.scope))
         });
         let entries = entries.collect();
         self.progress.finish();

@@ -1,14 +1,18 @@
 //! `--format json`. The names here are a contract: add to them, and change none.
 
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 
 use bstr::BString;
 use serde::Serialize;
 
+use super::summary::Omissions;
 use crate::detect::{Detail, Finding, Inspection, Judged, Leftover};
 use crate::excerpt::CloneKind;
 use crate::listing::Listing;
 use crate::scan::{Outcome, Replayed};
+use crate::scope::{LeftOut, Unchecked};
 use crate::site::Site;
 use crate::source::Skip;
 
@@ -26,8 +30,16 @@ pub fn document(body: impl Serialize) -> serde_json::Result<String> {
 }
 
 pub fn text(value: &impl Serialize) -> serde_json::Result<String> {
-    // `##` can only stand in a string, where the escape means the same and no CI runner obeys it.
-    Ok(serde_json::to_string_pretty(value)?.replace("##", "#\\u0023") + "\n")
+    // These can only stand in a string, where an escape means the same and no CI runner or terminal obeys it.
+    let mut text = String::new();
+    for character in serde_json::to_string_pretty(value)?.replace("##", "#\\u0023").chars() {
+        if character > '~' && super::is_unprintable(character) {
+            text += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            text.push(character);
+        }
+    }
+    Ok(text + "\n")
 }
 
 /// A score as it is printed: widening it as it is would add digits.
@@ -39,6 +51,32 @@ pub fn shortest(score: f32) -> f64 {
 pub struct Scan {
     findings: Vec<JsonFinding>,
     skipped: Vec<Skipped>,
+    not_checked: NotChecked,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    misdecoded: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unused_accepted: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct NotChecked {
+    files: FileCounts,
+    methods: BTreeMap<Unchecked, usize>,
+}
+
+#[derive(Serialize)]
+struct FileCounts {
+    #[serde(flatten)]
+    left_out: BTreeMap<LeftOut, usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    skipped: Option<NonZeroUsize>,
+}
+
+impl NotChecked {
+    fn new(Omissions { files, skipped, methods }: Omissions) -> Self {
+        let files = FileCounts { left_out: files, skipped: NonZeroUsize::new(skipped) };
+        Self { files, methods: methods.counts().collect() }
+    }
 }
 
 impl Scan {
@@ -46,6 +84,9 @@ impl Scan {
         Self {
             findings: outcome.findings.iter().map(JsonFinding::new).collect(),
             skipped: Skipped::all(&outcome.skipped),
+            not_checked: NotChecked::new(Omissions::of([outcome])),
+            misdecoded: outcome.coverage.misdecoded.iter().map(BString::to_string).collect(),
+            unused_accepted: outcome.unused_acceptances.clone(),
         }
     }
 }
@@ -53,6 +94,7 @@ impl Scan {
 #[derive(Serialize)]
 pub struct Replay {
     commits: Vec<Commit>,
+    not_checked: NotChecked,
 }
 
 impl Replay {
@@ -62,7 +104,8 @@ impl Replay {
             subject: subject.clone(),
             scan: Scan::new(outcome),
         };
-        Self { commits: commits.iter().map(replayed).collect() }
+        let not_checked = NotChecked::new(Omissions::of(commits.iter().map(|commit| &commit.outcome)));
+        Self { commits: commits.iter().map(replayed).collect(), not_checked }
     }
 }
 
@@ -116,7 +159,7 @@ impl JsonFinding {
         let matches = finding.matches.iter().map(|other| Match {
             location: Location::of(&other.site),
             score: other.score,
-            copied_to: other.copied_to.as_ref().map(Lines::new),
+            copied_to: other.copied_to.as_ref().map(|block| Lines::new(&block.lines)),
         });
         Self {
             id: finding.id(),

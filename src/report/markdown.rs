@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use bstr::ByteSlice;
 
 use super::diff::{LINE_CHARACTERS, unified};
-use super::summary::closing_line;
+use super::summary::{acceptance_note, closing_line, encoding_note};
 use super::{counted, listed, shortened, url_path, visible};
 use crate::detect::{Advice, Detail, Finding, Rename, Style};
 use crate::scan::Outcome;
@@ -31,8 +31,8 @@ impl Links {
 }
 
 impl Style for Links {
-    fn method(&self, site: &Site) -> String {
-        let name = self.code(&site.qualified_name());
+    fn method(&self, site: &Site, name: &str) -> String {
+        let name = self.code(name);
         match &self.0 {
             Some(files) => {
                 format!("[{name}]({files}/{}#L{}-L{})", url_path(&site.path), site.lines.start(), site.lines.end())
@@ -64,17 +64,19 @@ pub fn comment(finding: &Finding, links: &Links, is_on_its_line: bool) -> String
         finding.fixed_line().filter(|line| is_on_its_line && is_plain(line)).map(|line| fenced("suggestion", line)),
     );
     if finding.matches.len() > 1 {
-        let others = finding.matches[1..].iter().map(|other| links.method(&other.site));
+        let others = finding.matches[1..].iter().map(|other| links.method(&other.site, &other.site.qualified_name()));
         parts.push(format!("Also: {}.", listed(others, SHOWN_MATCHES, ", ")));
     }
     let entry = finding
         .short_acceptance()
         .map(|entry| format!(", or add this to `clonebot.toml`:\n\n{}", fenced("toml", &entry)));
-    parts.push(format!(
-        "<details><summary>On purpose? Resolve this thread to dismiss it</summary>\n\nTo accept it for good, {}{}\n\n</details>",
-        finding.how_to_ignore(),
-        entry.unwrap_or_else(|| ".".into())
-    ));
+    parts.push(match finding.how_to_ignore() {
+        Some(mark) => format!(
+            "<details><summary>On purpose? Resolve this thread to dismiss it</summary>\n\nTo accept it for good, {mark}{}\n\n</details>",
+            entry.unwrap_or_else(|| ".".into())
+        ),
+        None => "On purpose? Resolve this thread to dismiss it. It is about this change only.".to_owned(),
+    });
     parts.join("\n\n")
 }
 
@@ -86,7 +88,10 @@ pub fn summary_comment(findings: &[&Finding], total: usize, links: &Links, most_
         false => ("duplicated code", "Call the original, or extract what they share"),
     };
     let heading = format!("**clonebot** found {found} in {}.", counted(findings.len(), noun));
-    let footer = format!("{remedy}. If a copy is on purpose, put `// clonebot:ignore` on the method.");
+    let footer = match findings.iter().any(|finding| finding.how_to_ignore().is_some()) {
+        true => format!("{remedy}. If a new copy is on purpose, put `// clonebot:ignore` on the method."),
+        false => format!("{remedy}. If they are meant to differ, there is nothing to do."),
+    };
     format!(
         "{heading}\n\n{}\n{footer}",
         list(findings, links, most_bytes.saturating_sub(heading.len() + footer.len() + 3))
@@ -123,7 +128,7 @@ pub fn list(findings: &[&Finding], links: &Links, most_bytes: usize) -> String {
 
 fn differing_values(finding: &Finding) -> String {
     let values: Vec<&Rename> = finding.renames.iter().filter(|rename| !rename.is_local).collect();
-    if !matches!(finding.detail, Detail::Clone(Advice::Extract | Advice::ExtractBlock)) || values.is_empty() {
+    if !matches!(finding.detail, Detail::Clone(Advice::Extract(_) | Advice::ExtractBlock)) || values.is_empty() {
         return String::new();
     }
     let pair = |rename: &&Rename| {
@@ -152,6 +157,8 @@ pub fn step_summary(outcome: &Outcome, dismissed: usize, links: &Links, most_byt
     const SHOWN_SKIPS: usize = 20;
     let mut parts = vec![closing_line(outcome)];
     parts.extend((dismissed > 0).then(|| format!("Dismissed by resolving: {}.", counted(dismissed, "finding"))));
+    let notes = [encoding_note(&outcome.coverage.misdecoded), acceptance_note(&outcome.unused_acceptances)];
+    parts.extend(notes.into_iter().flatten().map(|note| fenced("", &shortened(&note, 2000))));
     parts.push(list(&outcome.findings.iter().collect::<Vec<_>>(), links, most_bytes));
     let skipped = outcome.skipped.iter().map(|(path, skip)| code(&shortened(&format!("{path}: {skip}"), 500)));
     parts.extend((!outcome.skipped.is_empty()).then(|| format!("Skipped: {}.", listed(skipped, SHOWN_SKIPS, ", "))));

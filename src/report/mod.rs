@@ -31,13 +31,17 @@ pub fn printable(text: impl Display) -> String {
 pub fn visible(text: &str) -> String {
     let mut visible = String::with_capacity(text.len());
     for character in text.chars() {
-        if character.is_control() || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}') {
+        if is_unprintable(character) {
             visible.extend(character.escape_default());
         } else {
             visible.push(character);
         }
     }
     visible
+}
+
+fn is_unprintable(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }
 
 pub fn url_path(path: &[u8]) -> String {

@@ -22,12 +22,16 @@ pub fn text(reuse: &Reuse) -> String {
     groups.collect()
 }
 
-pub fn closing_line(reuse @ Reuse { groups, skipped, slight }: &Reuse, files: usize) -> String {
+pub fn closing_line(reuse @ Reuse { groups, skipped, slight, other_files }: &Reuse, files: usize) -> String {
     let found = match numbered(reuse).count() {
         0 => "No re-use".to_owned(),
         pairs => format!("{} in {}", counted(pairs, "re-used pair"), counted(groups.len(), "group")),
     };
-    let left = [(*slight, "file", " with too little code"), (skipped.len(), "skipped file", "")];
+    let left = [
+        (*slight, "file", " with too little code"),
+        (skipped.len(), "skipped file", ""),
+        (*other_files, "file", " in other languages or formats"),
+    ];
     let left: Vec<String> =
         left.iter().filter(|(count, ..)| *count > 0).map(|&(count, noun, why)| counted(count, noun) + why).collect();
     let left = if left.is_empty() { String::new() } else { format!(" Not compared: {}.", left.join("; ")) };
@@ -39,7 +43,14 @@ pub fn json(reuse: &Reuse) -> Value {
         let views: Map<String, Value> = Views::NAMES.iter().zip(views.values()).map(|(name, value)| ((*name).to_owned(), rounded(value).into())).collect();
         json!({"a": a.name.to_string(), "b": b.name.to_string(), "score": rounded(*score), "group": group, "views": views})
     });
-    json!({"pairs": pairs.collect::<Vec<_>>(), "skipped": json::Skipped::all(&reuse.skipped)})
+    let counts = [("too_small", reuse.slight), ("skipped", reuse.skipped.len()), ("other_language", reuse.other_files)];
+    let counts =
+        counts.into_iter().filter(|&(_, count)| count > 0).map(|(reason, count)| (reason.to_owned(), count.into()));
+    json!({
+        "pairs": pairs.collect::<Vec<_>>(),
+        "skipped": json::Skipped::all(&reuse.skipped),
+        "not_checked": {"files": Map::from_iter(counts)},
+    })
 }
 
 pub fn csv(reuse: &Reuse) -> Result<String> {

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::markdown::{Links, code};
 use super::url_path;
 use crate::detect::{Finding, Rule, Style, keys};
 use crate::scan::Outcome;
@@ -59,11 +60,15 @@ fn description(rule: Rule) -> Value {
             "Rename it here too",
         ),
     };
+    let dismissal = match rule {
+        Rule::MissedEdit => "If they are meant to differ, dismiss the alert",
+        _ => "If it is on purpose, put `// clonebot:ignore` on it",
+    };
     json!({
         "id": rule.name(),
         "shortDescription": {"text": short},
         "fullDescription": {"text": full},
-        "help": {"text": format!("{remedy}. If it is on purpose, put `// clonebot:ignore` on it.")},
+        "help": {"text": format!("{remedy}. {dismissal}.")},
     })
 }
 
@@ -71,13 +76,34 @@ fn description(rule: Rule) -> Value {
 struct Linked<'a>(&'a Site);
 
 impl Style for Linked<'_> {
-    fn method(&self, site: &Site) -> String {
-        let name = literal(&site.qualified_name());
-        if site == self.0 { name } else { format!("[{name}](1)") }
+    fn method(&self, site: &Site, name: &str) -> String {
+        let name = literal(name);
+        if site == self.0 {
+            name
+        } else {
+            format!("[{name}](1) ({}:{})", literal(&site.path.to_string()), site.lines.start())
+        }
     }
 
     fn code(&self, text: &str) -> String {
         literal(text)
+    }
+}
+
+/// Jenkins and reviewdog show the Markdown message as it is, and follow no link to a related location.
+struct Unlinked<'a>(&'a Site);
+
+impl Style for Unlinked<'_> {
+    fn method(&self, site: &Site, name: &str) -> String {
+        if site == self.0 {
+            code(name)
+        } else {
+            format!("{} ({})", code(name), code(&format!("{}:{}", site.path, site.lines.start())))
+        }
+    }
+
+    fn code(&self, text: &str) -> String {
+        code(text)
     }
 }
 
@@ -86,7 +112,10 @@ fn result((finding, key): (&Finding, String)) -> Value {
         let Site { lines, .. } = &other.site;
         json!({"id": id, "physicalLocation": place(&other.site, *lines.start(), *lines.end()), "message": {"text": literal(&other.site.qualified_name())}})
     });
-    let style = Linked(&finding.location);
+    let message = json!({
+        "text": format!("{}: {}.", finding.sentence(&Linked(&finding.location)), literal(&finding.remedy())),
+        "markdown": format!("{}: {}.", finding.sentence(&Unlinked(&finding.location)), finding.remedy_in(&Links::none())),
+    });
     let mut written = place(&finding.location, finding.line, finding.line);
     let text = finding.copy.text_with_line_feeds();
     let line = text.lines().nth(finding.line.saturating_sub(finding.copy.first_line) as usize).map(str::trim_end);
@@ -95,7 +124,7 @@ fn result((finding, key): (&Finding, String)) -> Value {
     json!({
         "ruleId": finding.rule().name(),
         "level": "warning",
-        "message": {"text": format!("{}: {}.", finding.sentence(&style), finding.remedy_in(&style))},
+        "message": message,
         // One line that the change wrote: a pull request shows an alert only if all of it is in the diff.
         "locations": [{"physicalLocation": written}],
         "relatedLocations": related.collect::<Vec<_>>(),

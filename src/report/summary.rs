@@ -1,15 +1,73 @@
 //! The closing line, which keeps "clean" from being a false comfort.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use bstr::BString;
 
-use super::{counted, printable};
+use super::{counted, listed, printable};
 use crate::detect::Rule;
 use crate::scan::{Outcome, Replayed};
-use crate::scope::LeftOut;
+use crate::scope::{LeftOut, Unchecked, UncheckedMethods};
 use crate::source::Skip;
 
+const SHOWN_NAMES: usize = 3;
+
+/// What one or more scans left out.
+#[derive(Default)]
+pub struct Omissions {
+    pub files: BTreeMap<LeftOut, usize>,
+    pub skipped: usize,
+    pub methods: UncheckedMethods,
+}
+
+impl Omissions {
+    pub fn of<'a>(outcomes: impl IntoIterator<Item = &'a Outcome>) -> Self {
+        let mut all = Self::default();
+        let mut skipped = BTreeSet::new();
+        for outcome in outcomes {
+            for (&reason, count) in &outcome.coverage.left_out {
+                *all.files.entry(reason).or_default() += count;
+            }
+            all.methods += outcome.coverage.unchecked;
+            skipped.extend(outcome.skipped.iter().map(|(path, _)| path));
+        }
+        Self { skipped: skipped.len(), ..all }
+    }
+
+    /// The sentence begins with a space, and is empty if nothing was left out.
+    fn sentence(&self) -> String {
+        let mut parts = Vec::new();
+        for (reason, &count) in &self.files {
+            let noun = match reason {
+                LeftOut::OtherLanguage => "Kotlin, Scala or Groovy file",
+                LeftOut::Test => "test file",
+                LeftOut::Excluded => "excluded file",
+                LeftOut::Generated => "generated file",
+                LeftOut::Vendored => "vendored file",
+            };
+            parts.push(counted(count, noun));
+        }
+        if self.skipped > 0 {
+            parts.push(counted(self.skipped, "skipped file"));
+        }
+        for (reason, count) in self.methods.counts() {
+            parts.push(match reason {
+                Unchecked::Suppressed => format!("{} hidden by a mark", counted(count, "method")),
+                Unchecked::PartlySuppressed => format!("marked parts of {}", counted(count, "method")),
+                Unchecked::Deprecated => counted(count, "deprecated method"),
+                Unchecked::Generated => counted(count, "generated method"),
+                Unchecked::Mirror => format!("{} in mirror trees", counted(count, "method")),
+                Unchecked::Accepted => counted(count, "accepted clone"),
+                Unchecked::Boilerplate => counted(count, "boilerplate method"),
+                Unchecked::TooSmall => counted(count, "small method"),
+            });
+        }
+        if parts.is_empty() { String::new() } else { format!(" Not checked: {}.", parts.join("; ")) }
+    }
+}
+
 pub fn closing_line(outcome: &Outcome) -> String {
-    let Outcome { findings, skipped, coverage } = outcome;
+    let Outcome { findings, coverage, .. } = outcome;
     let (clone, file) =
         if coverage.is_change { ("new clone", "changed Java file") } else { ("clone group", "Java file") };
     let counts = Rule::ALL.into_iter().filter_map(|rule| {
@@ -22,37 +80,58 @@ pub fn closing_line(outcome: &Outcome) -> String {
         let count = findings.iter().filter(|finding| finding.rule() == rule).count();
         (count > 0).then(|| counted(count, noun))
     });
+    let files = counted(coverage.checked.len(), file);
     let found = match counts.collect::<Vec<_>>().as_slice() {
-        [] if coverage.is_change => "No new clones".to_owned(),
-        [] => "No clones".to_owned(),
-        [only] => only.clone(),
-        [others @ .., last] => format!("{} and {last}", others.join(", ")),
+        // After `git commit --amend`, "no new clones" would read as if the last commit's had been fixed.
+        [] if coverage.is_change => {
+            format!("This change adds no clones to {files}; clones from earlier commits are not listed.")
+        }
+        [] => format!("No clones in {files}."),
+        [only] => format!("{only} in {files}."),
+        [others @ .., last] => format!("{} and {last} in {files}.", others.join(", ")),
     };
-    let left_out = coverage.left_out.iter().map(|(reason, &count)| {
-        let noun = match reason {
-            LeftOut::OtherLanguage => "Kotlin, Scala or Groovy file",
-            LeftOut::Test => "test file",
-            LeftOut::Excluded => "excluded file",
-            LeftOut::Generated => "generated file",
-            LeftOut::Vendored => "vendored file",
-        };
-        counted(count, noun)
-    });
-    let unchecked: Vec<String> =
-        left_out.chain((!skipped.is_empty()).then(|| counted(skipped.len(), "skipped file"))).collect();
-    let unchecked =
-        if unchecked.is_empty() { String::new() } else { format!(" Not checked: {}.", unchecked.join("; ")) };
-    format!("{found} in {}.{unchecked}", counted(coverage.checked.len(), file))
+    found + &Omissions::of([outcome]).sentence()
+}
+
+/// What the user should put right for a scan to be whole: skipped files, the encoding, and `[[accepted]]` entries.
+pub fn notes(outcome: &Outcome) -> Vec<String> {
+    let mut notes: Vec<String> = skipped_lines(&outcome.skipped).collect();
+    notes.extend(encoding_note(&outcome.coverage.misdecoded));
+    notes.extend(acceptance_note(&outcome.unused_acceptances));
+    notes
+}
+
+pub fn encoding_note(misdecoded: &[BString]) -> Option<String> {
+    (!misdecoded.is_empty()).then(|| {
+        format!(
+            "some strings or names could not be decoded, so findings may be missing or wrong in {}: set `encoding` in \
+             clonebot.toml to the encoding of the source files, as for javac",
+            listed(misdecoded.iter().map(printable), SHOWN_NAMES, ", ")
+        )
+    })
+}
+
+pub fn acceptance_note(unused: &[String]) -> Option<String> {
+    (!unused.is_empty()).then(|| {
+        format!(
+            "an [[accepted]] entry in clonebot.toml names no checked method: {}. Write `Class.method`, without the \
+             package, or remove the name",
+            listed(unused.iter().map(printable), 3 * SHOWN_NAMES, ", ")
+        )
+    })
 }
 
 pub fn replay_line(commits: &[Replayed]) -> String {
     let findings = commits.iter().map(|commit| commit.outcome.findings.len());
     let told = findings.clone().filter(|&count| count > 0).count();
     let share = 100.0 * told as f64 / commits.len().max(1) as f64;
+    let checked = commits.iter().map(|commit| commit.outcome.coverage.checked.len()).sum();
     format!(
-        "{told} of {} ({share:.0}%) would have had a comment, with {} in all.",
+        "{told} of {} ({share:.0}%) would have had a comment, with {} in {}.{}",
         counted(commits.len(), "commit"),
-        counted(findings.sum(), "finding")
+        counted(findings.sum(), "finding"),
+        counted(checked, "changed Java file"),
+        Omissions::of(commits.iter().map(|commit| &commit.outcome)).sentence()
     )
 }
 

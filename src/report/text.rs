@@ -67,7 +67,7 @@ pub fn methods(listing: &Listing) -> String {
 }
 
 fn snippet<'a>(site: &Site, excerpt: &Excerpt, kind: AnnotationKind, label: String) -> Snippet<'a, Annotation<'a>> {
-    let text = excerpt.text_with_line_feeds();
+    let text = without_controls(&excerpt.text_with_line_feeds());
     let others = excerpt.differences.iter().filter(|(span, _)| *span != excerpt.focus);
     let differences = others.take(SHOWN_DIFFERENCES).map(|(span, difference)| {
         let (first_line, more_lines) = first_line(&text, span);
@@ -85,6 +85,16 @@ fn snippet<'a>(site: &Site, excerpt: &Excerpt, kind: AnnotationKind, label: Stri
     let annotations: Vec<_> =
         std::iter::once(kind.span(first_line(&text, &excerpt.focus).0).label(label)).chain(differences).collect();
     Snippet::source(text).path(printable(&site.path)).line_start(excerpt.first_line as usize).annotations(annotations)
+}
+
+/// Replaces the characters that a terminal would obey, where the renderer does not. Spans keep their bytes.
+fn without_controls(text: &str) -> String {
+    let harmless = |character| match character {
+        '\u{80}'..='\u{9F}' => '¿',
+        '\u{2028}' | '\u{2029}' => char::REPLACEMENT_CHARACTER,
+        _ => character,
+    };
+    text.chars().map(harmless).collect()
 }
 
 fn notes(finding: &Finding) -> Vec<String> {
@@ -108,7 +118,8 @@ fn notes(finding: &Finding) -> Vec<String> {
     if finding.matches.len() > 1 {
         let others = finding.matches[1..].iter().map(|other| {
             let Site { path, lines, .. } = &other.site;
-            let own = other.copied_to.as_ref().map(|own| format!(", for lines {}-{}", own.start(), own.end()));
+            let own =
+                other.copied_to.as_ref().map(|own| format!(", for lines {}-{}", own.lines.start(), own.lines.end()));
             printable(format!(
                 "`{}` at {path}:{}{}",
                 other.site.qualified_name(),
@@ -122,7 +133,10 @@ fn notes(finding: &Finding) -> Vec<String> {
 }
 
 fn dismissal(finding: &Finding) -> String {
-    let comment = format!("if it is on purpose, {}", finding.how_to_ignore());
+    let Some(mark) = finding.how_to_ignore() else {
+        return "if they are meant to differ, leave it: this is reported for this change only".to_owned();
+    };
+    let comment = format!("if it is on purpose, {mark}");
     let Some(entry) = finding.short_acceptance() else { return comment };
     let entry: Vec<String> = entry.lines().map(printable).collect();
     format!("{comment}, or this in clonebot.toml:\n{}", entry.join("\n"))

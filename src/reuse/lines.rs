@@ -6,7 +6,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::Language;
 use crate::excerpt::{Difference, Excerpt};
-use crate::syntax::{Lines, Token, gram_of};
+use crate::syntax::{Lines, Spelling, Token, gram_of};
 
 pub fn excerpts(texts: [&str; 2], language: Language) -> [Excerpt; 2] {
     let (tokens, starts) = (texts.map(|text| language.tokens(text)), texts.map(Lines::new));
@@ -29,9 +29,9 @@ pub fn excerpts(texts: [&str; 2], language: Language) -> [Excerpt; 2] {
             excerpt.anchors.extend(own.iter().take(others.len()).map(|line| number(side, &line[0])));
             if tag == DiffTag::Equal {
                 let paired = own.iter().copied().flatten().zip(others.iter().copied().flatten());
-                excerpt
-                    .renamed
-                    .extend(paired.filter(|(a, b)| a.meaning() != b.meaning()).map(|(own, _)| within(own.span())));
+                let differ =
+                    |(a, b): &(&Token, &Token)| Spelling::of(a, texts[side]) != Spelling::of(b, texts[1 - side]);
+                excerpt.renamed.extend(paired.filter(differ).map(|(own, _)| within(own.span())));
             } else if let Some((first, last)) = own.first().zip(own.last().and_then(|line| line.last())) {
                 excerpt.differences.push((within(first[0].span().start..last.span().end), difference));
             }

@@ -54,6 +54,8 @@ pub struct Reuse<'a> {
     pub skipped: Vec<(BString, Skip)>,
     /// How many files have too little code of their own to be compared.
     pub slight: usize,
+    /// How many files of the folder are in no language that is compared.
+    pub other_files: usize,
 }
 
 pub struct Finder<'a> {

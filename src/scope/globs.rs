@@ -5,13 +5,18 @@ use bstr::{BStr, ByteSlice};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::Deserialize;
 
+/// Each path is tried against every pattern, so more would make a scan slow.
+const MAX_PATTERNS: usize = 10_000;
+/// The memory that one matcher needs grows with the square of its wildcard patterns.
+const PATTERNS_PER_MATCHER: usize = 128;
+
 /// Patterns as in a `.gitignore` file.
-#[derive(Clone, Debug, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, schemars::JsonSchema)]
 #[serde(try_from = "Vec<String>")]
 #[schemars(with = "Vec<String>")]
 pub struct Globs {
     patterns: Vec<String>,
-    matcher: Gitignore,
+    matchers: Vec<Gitignore>,
 }
 
 impl Globs {
@@ -26,19 +31,20 @@ impl Globs {
     /// The first folder on the way to `path` that a pattern matches.
     pub fn outermost_folder<'a>(&self, path: &'a BStr) -> Option<&'a [u8]> {
         let mut folders = path.find_iter("/").map(|slash| &path.as_bytes()[..slash]);
-        folders.find(|folder| !self.is_empty() && self.matcher.matched(folder.to_path_lossy(), true).is_ignore())
+        folders.find(|folder| self.verdict(folder, true) == Some(true))
     }
 
-    /// Whether a pattern matches the file or a folder above it.
+    /// Whether a pattern matches the file or a folder above it. The innermost match decides.
     pub fn matches(&self, path: &BStr) -> bool {
-        let relative = path.trim_start_with(|character| character == '/');
-        !self.is_empty() && self.matcher.matched_path_or_any_parents(relative.to_path_lossy(), false).is_ignore()
+        let path = path.trim_start_with(|character| character == '/');
+        let in_folders = || path.rfind_iter("/").find_map(|slash| self.verdict(&path[..slash], true));
+        !self.is_empty() && self.verdict(path, false).or_else(in_folders) == Some(true)
     }
-}
 
-impl Default for Globs {
-    fn default() -> Self {
-        Self { patterns: Vec::new(), matcher: Gitignore::empty() }
+    /// What the last pattern that matches says: `false` if it begins with `!`.
+    fn verdict(&self, path: &[u8], is_folder: bool) -> Option<bool> {
+        let mut matches = self.matchers.iter().rev().map(|matcher| matcher.matched(path.to_path_lossy(), is_folder));
+        matches.find(|found| !found.is_none()).map(|found| found.is_ignore())
     }
 }
 
@@ -46,22 +52,25 @@ impl TryFrom<Vec<String>> for Globs {
     type Error = anyhow::Error;
 
     fn try_from(patterns: Vec<String>) -> Result<Self, Self::Error> {
-        let mut builder = GitignoreBuilder::new(".");
-        builder.allow_unclosed_class(false);
-        for pattern in &patterns {
-            let has_windows_slash = pattern
-                .split('\\')
-                .skip(1)
-                .any(|rest| rest.starts_with(|next: char| next.is_alphanumeric() || next == '*'));
-            ensure!(!has_windows_slash, "write `{pattern}` with `/` between folders, on Windows too");
-            ensure!(
-                !pattern.contains(char::REPLACEMENT_CHARACTER),
-                "`{pattern}` cannot be read: save the file as UTF-8"
-            );
-            // `./src` would match nothing in a `.gitignore`; here it means what it seems to.
-            let anchored = pattern.strip_prefix('.').filter(|rest| rest.starts_with('/'));
-            builder.add_line(None, anchored.unwrap_or(pattern))?;
-        }
-        Ok(Self { matcher: builder.build()?, patterns })
+        ensure!(patterns.len() <= MAX_PATTERNS, "a list takes at most {MAX_PATTERNS} patterns: join some with `*`");
+        let matchers = patterns.chunks(PATTERNS_PER_MATCHER).map(matcher).collect::<anyhow::Result<_>>()?;
+        Ok(Self { patterns, matchers })
     }
+}
+
+fn matcher(patterns: &[String]) -> anyhow::Result<Gitignore> {
+    let mut builder = GitignoreBuilder::new(".");
+    builder.allow_unclosed_class(false);
+    for pattern in patterns {
+        let has_windows_slash = pattern
+            .split('\\')
+            .skip(1)
+            .any(|rest| rest.starts_with(|next: char| next.is_alphanumeric() || next == '*'));
+        ensure!(!has_windows_slash, "write `{pattern}` with `/` between folders, on Windows too");
+        ensure!(!pattern.contains(char::REPLACEMENT_CHARACTER), "`{pattern}` cannot be read: save the file as UTF-8");
+        // `./src` would match nothing in a `.gitignore`; here it means what it seems to.
+        let anchored = pattern.strip_prefix('.').filter(|rest| rest.starts_with('/'));
+        builder.add_line(None, anchored.unwrap_or(pattern))?;
+    }
+    Ok(builder.build()?)
 }

@@ -1,6 +1,8 @@
 //! Which files, methods and pairs are checked, and why the others are not.
 
+mod accepted;
 mod boilerplate;
+mod generated;
 mod globs;
 mod marks;
 mod methods;
@@ -8,19 +10,25 @@ mod mirrors;
 mod pairs;
 mod primitives;
 mod test_code;
+mod unchecked;
 
 use bstr::{BStr, ByteSlice};
 use xxhash_rust::xxh3::xxh3_64;
 
+pub use accepted::{Acceptances, Accepted};
 pub use globs::Globs;
-pub use methods::{Ignored, MAX_DEPTH, MethodRules, block_verdicts};
+pub use methods::{Ignored, MAX_DEPTH, MethodRules};
 pub use mirrors::are_mirrors;
-pub use pairs::{Accepted, PairRules};
+pub use pairs::PairRules;
+pub use unchecked::{Unchecked, UncheckedMethods};
 
 use crate::config::Config;
+use crate::syntax::JavaFile;
+use test_code::TestPath;
 
 /// Why a whole source file is not checked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum LeftOut {
     OtherLanguage,
     Test,
@@ -44,7 +52,6 @@ impl LeftOut {
 pub struct Scope {
     include: Globs,
     exclude: Globs,
-    include_tests: bool,
     pub methods: MethodRules,
     pub pairs: PairRules,
 }
@@ -54,9 +61,16 @@ impl Scope {
         Self {
             include: config.include.clone(),
             exclude: config.exclude.clone(),
-            include_tests: config.include_tests,
-            methods: MethodRules { min_tokens: config.min_tokens },
-            pairs: PairRules { accepted: config.accepted.clone(), isolated: config.isolated.clone() },
+            methods: MethodRules {
+                min_tokens: config.min_tokens,
+                include_tests: config.include_tests,
+                ignore_marks: config.ignore_marks,
+                encoding: config.encoding,
+            },
+            pairs: PairRules {
+                accepted: Acceptances::new(if config.ignore_marks { &[] } else { &config.accepted }),
+                isolated: config.isolated.clone(),
+            },
         }
     }
 
@@ -69,19 +83,42 @@ impl Scope {
         if !is_java(path) {
             return is_source(path).then_some(LeftOut::OtherLanguage);
         }
-        if self.exclude.matches(path) || !(self.include.is_empty() || self.include.matches(path)) {
+        if self.excludes(path) {
             return Some(LeftOut::Excluded);
         }
-        let is_output = |folder: &[u8]| matches!(folder, b"generated" | b"generated-sources" | b"src-gen");
-        if path.split_str("/").any(is_output) {
+        let path = path.to_str_lossy();
+        if generated::is_in_output_folder(&path) {
             return Some(LeftOut::Generated);
         }
-        (!self.include_tests && test_code::is_test(&path.to_str_lossy())).then_some(LeftOut::Test)
+        (!self.methods.include_tests && TestPath::of(&path) == TestPath::Yes).then_some(LeftOut::Test)
+    }
+
+    /// Whether the same content may be checked at one path and left out at this one.
+    pub fn may_be_test(&self, path: &BStr) -> bool {
+        !self.methods.include_tests && TestPath::of(&path.to_str_lossy()) == TestPath::Maybe
+    }
+
+    /// For each method of the file at `path`, the reason to ignore it, if there is one.
+    pub fn verdicts(&self, path: &BStr, file: &JavaFile) -> Vec<Option<Ignored>> {
+        if self.is_test(path, file) {
+            return vec![Some(Ignored::Test); file.methods().len()];
+        }
+        self.methods.verdicts(file)
+    }
+
+    /// Whether a file outside the test source sets is test code all the same.
+    pub fn is_test(&self, path: &BStr, file: &JavaFile) -> bool {
+        self.may_be_test(path) && test_code::uses_test_framework(file)
+    }
+
+    /// Whether `clonebot.toml` leaves out this file or folder.
+    pub fn excludes(&self, path: &BStr) -> bool {
+        self.exclude.matches(path) || !(self.include.is_empty() || self.include.matches(path))
     }
 
     /// Equal for two scopes that check the same paths.
     pub fn paths_key(&self) -> u64 {
-        let settings = (self.include.patterns(), self.exclude.patterns(), self.include_tests);
+        let settings = (self.include.patterns(), self.exclude.patterns());
         xxh3_64(format!("{settings:?}").as_bytes())
     }
 }

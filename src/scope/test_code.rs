@@ -1,50 +1,110 @@
-//! Tells tests, fixtures and benchmarks by their paths.
+//! Recognises tests, fixtures and benchmarks.
+//!
+//! In a test source set the path is enough. Elsewhere a name such as `BloodTest.java` only raises the
+//! question, and the file has to settle it.
 
-/// In a Maven, Gradle or Android layout (`module/src/<source set>/…`) the module and the source set
-/// decide, so a package called `test` in `src/main` is product code. In any other layout, any folder
-/// or the file's name does.
-pub(super) fn is_test(path: &str) -> bool {
-    let mut parts: Vec<&str> = path.split('/').collect();
-    let file_name = parts.pop().unwrap_or_default();
-    let mut folders = parts.as_slice();
-    while let Some((&folder, below)) = folders.split_first() {
-        match (folder, below) {
-            ("src", ["main", ..]) => return false,
-            // `src/it/unimi` is an Italian package.
-            ("src", ["it", rest @ ..]) if rest.first() == Some(&"java") || rest.contains(&"src") => return true,
-            ("src", [set, ..]) if is_test_source_set(set) => return true,
-            _ if is_test_folder(folder) => return true,
-            _ => folders = below,
-        }
-    }
-    let class = file_name.trim_end_matches(".java");
-    class.strip_prefix("Test").is_some_and(|rest| rest.starts_with(char::is_uppercase))
-        || ["Test", "Tests", "TestCase", "IT", "Benchmark"].iter().any(|suffix| {
-            class.strip_suffix(suffix).is_some_and(|stem| stem.ends_with(|last: char| !last.is_uppercase()))
-        })
+use crate::syntax::{JavaFile, Kind};
+
+const TEST_PACKAGES: [&str; 15] = [
+    "org.junit.",
+    "junit.",
+    "org.testng.",
+    "org.mockito.",
+    "org.easymock.",
+    "org.assertj.",
+    "org.hamcrest.",
+    "com.google.common.truth.",
+    "io.cucumber.",
+    "org.testcontainers.",
+    "org.springframework.test.",
+    "org.springframework.boot.test.",
+    "androidx.test.",
+    "org.openjdk.jmh.",
+    "com.google.caliper.",
+];
+const TEST_ANNOTATIONS: [&str; 4] = ["Test", "ParameterizedTest", "RunWith", "Benchmark"];
+
+/// What its path says about whether a file is test code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum TestPath {
+    No,
+    /// A name on the path suggests it, but product code may have that name too.
+    Maybe,
+    Yes,
 }
 
-/// `test`, `testFixtures`, `androidTestDebug`, `integration-test`, `jmh`; not `latest` or `testament`.
+impl TestPath {
+    pub fn of(path: &str) -> Self {
+        let mut folders: Vec<&str> = path.split('/').collect();
+        let file_name = folders.pop().unwrap_or_default();
+        let mut verdict = Self::No;
+        let mut is_in_sources = false;
+        for (at, &folder) in folders.iter().enumerate() {
+            let below = &folders[at + 1..];
+            match (folder, below) {
+                // Packages and classes of the main source set are product code, whatever they are called.
+                ("src", ["main", ..]) => return verdict,
+                ("src", ["test", ..]) => return Self::Yes,
+                // `src/it/unimi` is an Italian package.
+                ("src", ["it", rest @ ..]) if rest.first() == Some(&"java") || rest.contains(&"src") => {
+                    return Self::Yes;
+                }
+                ("src", [set, "java" | "kotlin" | "resources", ..]) if is_test_source_set(set) => return Self::Yes,
+                _ if is_test_root(folder) && !is_in_sources && (at == 0 || opens_source_tree(below)) => {
+                    return Self::Yes;
+                }
+                _ if is_test_root(folder) || may_hold_tests(folder) => verdict = Self::Maybe,
+                _ => {}
+            }
+            is_in_sources |= folder == "src";
+        }
+        if is_test_class_name(file_name.trim_end_matches(".java")) { Self::Maybe } else { verdict }
+    }
+}
+
+/// Whether the file imports a test library or has a test's annotation.
+pub(super) fn uses_test_framework(file: &JavaFile) -> bool {
+    let imports_framework = file.imports().any(|name| TEST_PACKAGES.iter().any(|package| name.starts_with(package)));
+    let is_test_annotation =
+        |at: usize| file.kind_before(at, 1) == Some(Kind::At) && TEST_ANNOTATIONS.contains(&file.written(at));
+    imports_framework || (0..file.tokens().len()).any(is_test_annotation)
+}
+
+/// Examples are `testFixtures`, `androidTestDebug`, `integration-test` and `jmh`, but not `latest` or `testament`.
 fn is_test_source_set(name: &str) -> bool {
-    let mut words = String::new();
-    for character in name.chars() {
-        if !character.is_lowercase() {
-            words.push(' ');
-        }
-        words.extend(character.to_lowercase().filter(|letter| letter.is_alphabetic()));
-    }
-    words.split(' ').any(|word| matches!(word, "test" | "tests" | "testcases" | "fixtures") || is_benchmark(word))
+    let words = heck::AsSnakeCase(name).to_string();
+    let mut words = words.split('_').map(|word| word.trim_end_matches(|last: char| last.is_ascii_digit()));
+    words.any(|word| matches!(word, "test" | "tests" | "testcases" | "fixtures") || is_benchmark(word))
 }
 
-/// A module such as `spring-test` is a product; `guava-tests` is not.
-fn is_test_folder(name: &str) -> bool {
-    let last_word = name.rsplit(['-', '_', '.']).next().unwrap_or(name);
-    matches!(name, "test" | "testcases" | "testdata" | "integration-test")
-        || matches!(last_word, "tests" | "testsuite" | "itests" | "perftests")
-        || name.ends_with("-perf")
-        || is_benchmark(last_word)
+/// Whether a folder of this name that stands beside the sources holds only tests.
+fn is_test_root(name: &str) -> bool {
+    matches!(name, "test" | "tests" | "testcases" | "testdata" | "integration-test" | "integration-tests")
+        || matches!(last_word(name), "testsuite" | "itests" | "perftests" | "jmh" | "microbench" | "microbenchmarks")
+}
+
+/// Whether these folders begin a module or a package, so that the folder above them is not part of a package's name.
+fn opens_source_tree(folders: &[&str]) -> bool {
+    folders.contains(&"src") || matches!(folders.first(), Some(&("java" | "javax" | "org" | "com" | "net" | "io")))
+}
+
+/// A module such as `spring-test` is a product, while `guava-tests` may not be.
+fn may_hold_tests(name: &str) -> bool {
+    matches!(last_word(name), "tests" | "perf") || is_benchmark(last_word(name))
+}
+
+fn is_test_class_name(class: &str) -> bool {
+    let has_suffix = |suffix: &&str| {
+        class.strip_suffix(suffix).is_some_and(|stem| stem.ends_with(|last: char| !last.is_uppercase()))
+    };
+    class.strip_prefix("Test").is_some_and(|rest| rest.starts_with(char::is_uppercase))
+        || ["Test", "Tests", "TestCase", "IT", "Benchmark"].iter().any(has_suffix)
 }
 
 fn is_benchmark(word: &str) -> bool {
     matches!(word, "jmh" | "benchmark" | "benchmarks" | "microbench" | "microbenchmarks")
+}
+
+fn last_word(name: &str) -> &str {
+    name.rsplit(['-', '_', '.']).next().unwrap_or(name)
 }

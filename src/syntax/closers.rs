@@ -66,20 +66,13 @@ pub(super) fn text_block(lexer: &mut Lexer<Kind>) {
 pub(super) fn quoted(lexer: &mut Lexer<Kind>) {
     let (quote, rest) = (lexer.slice().as_bytes()[0], lexer.remainder().as_bytes());
     let is_in_line = |byte: &&u8| !matches!(byte, b'\n' | b'\r');
-    // In Shift-JIS, GBK and Big5, a letter's second byte may read as a backslash.
-    let is_half_a_letter = |backslash: usize| {
-        let later = rest[backslash + 1..].iter().take(1000).take_while(is_in_line);
-        rest[..backslash].ends_with("\u{FFFD}".as_bytes())
-            && rest.get(backslash + 1) == Some(&quote)
-            && later.filter(|&&byte| byte == quote).count() % 2 == 1
-    };
     let (mut length, mut is_escaped) = (0, false);
     for &byte in rest.iter().take_while(is_in_line) {
         length += 1;
         if byte == quote && !is_escaped {
             break;
         }
-        is_escaped = byte == b'\\' && !is_escaped && !is_half_a_letter(length - 1);
+        is_escaped = byte == b'\\' && !is_escaped;
     }
     lexer.bump(length);
 }

@@ -10,19 +10,25 @@ use super::escapes::Unescaped;
 use super::finder::outline;
 use super::lines::Lines;
 use super::outline::Outline;
-use super::{Kind, Method, Owner, Token, Word, statements, tokenize};
+use super::{Kind, Method, Owner, Spelling, Token, Word, statements, tokenize};
 
 pub struct JavaFile {
     text: String,
     tokens: Vec<Token>,
     lines: Lines,
     outline: Outline,
+    /// Whether a name or a literal holds bytes that are invalid in the encoding that the file was read with.
+    pub is_misdecoded: bool,
 }
 
 impl JavaFile {
     pub fn parse(text: String) -> Self {
         let tokens = tokenize(&text);
-        Self { outline: outline(&text, &tokens), lines: Lines::new(&text), tokens, text }
+        Self { outline: outline(&text, &tokens), lines: Lines::new(&text), tokens, text, is_misdecoded: false }
+    }
+
+    pub fn has_replacement_character(&self, mut tokens: Range<usize>) -> bool {
+        tokens.any(|at| self.written(at).contains(char::REPLACEMENT_CHARACTER))
     }
 
     pub fn text(&self) -> &str {
@@ -52,6 +58,10 @@ impl JavaFile {
 
     pub fn written(&self, token: usize) -> &str {
         &self.text[self.tokens[token].span()]
+    }
+
+    pub fn spelling(&self, token: usize) -> Spelling<'_> {
+        Spelling::of(&self.tokens[token], &self.text)
     }
 
     /// An identifier with its Unicode escapes replaced.

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::outline::Outline;
-use super::{Kind, Method, Owner, Token};
+use super::{Kind, Method, Owner, Spelling, Token};
 
 pub(super) fn outline(text: &str, tokens: &[Token]) -> Outline {
     let mut finder = Finder {
@@ -303,7 +303,7 @@ impl Finder<'_> {
         self.frame.inside == Inside::Members
             && self.frame.context.owner.is_some_and(|owner| {
                 let class = self.tokens[self.outline.owners[owner].name];
-                class.meaning() == self.tokens[at - 1].meaning()
+                Spelling::of(&class, self.text) == Spelling::of(&self.tokens[at - 1], self.text)
             })
     }
 

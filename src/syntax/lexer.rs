@@ -27,11 +27,6 @@ impl Token {
     pub fn span(&self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
-
-    /// Equal for two tokens that mean the same, wherever they stand.
-    pub fn meaning(&self) -> (Kind, u32) {
-        (self.kind, self.spelling)
-    }
 }
 
 /// Lexes `text`, which must be shorter than 4 GiB.

@@ -56,6 +56,25 @@ fn partial_clone(filter: &str) -> Repo {
 }
 
 #[test]
+fn a_fetch_is_announced_and_stopped_if_the_remote_stays_silent() {
+    let repo = partial_clone("--filter=blob:none");
+    let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    repo.git(&[
+        "-C",
+        "../partial",
+        "remote",
+        "set-url",
+        "upstream",
+        &format!("git://{}/x", silent.local_addr().unwrap()),
+    ]);
+    let mut scan = repo.command(CLONEBOT);
+    let scan =
+        Run::of(scan.current_dir(repo.outside("partial")).env("CLONEBOT_FETCH_TIMEOUT", "1").args(["scan", "--all"]));
+    assert!(scan.stderr.starts_with("note: fetching what this partial clone lacks from `upstream`"), "{}", scan.stderr);
+    assert!(scan.code == 2 && scan.stderr.contains("no progress for 1 s"), "{}", scan.stderr);
+}
+
+#[test]
 fn a_partial_clone_fetches_what_it_lacks() {
     for filter in ["--filter=blob:none", "--filter=tree:0"] {
         let repo = partial_clone(filter);

@@ -23,6 +23,16 @@ fn exclude_and_include_take_gitignore_patterns() {
 }
 
 #[test]
+fn thousands_of_patterns_work_and_too_many_are_refused() {
+    let patterns = |count: usize| (0..count).map(|number| format!("'**/svc{number}/*', ")).collect::<String>();
+    assert_eq!(scan_with(&format!("exclude = [{}]", patterns(3000)), "svc7/B.java"), NOTHING);
+    assert_eq!(scan_with(&format!("exclude = [{} '!B.java']", patterns(300)), "svc7/B.java"), COPY);
+    let repo = Repo::with(&[TOTAL]);
+    let scan = repo.write("clonebot.toml", format!("isolated = [{}]", patterns(10_001))).run(&["scan"]);
+    scan.assert_fails_with(&["at most 10000 patterns"]);
+}
+
+#[test]
 fn min_tokens_counts_the_whole_declaration() {
     let tokens = clonebot::syntax::tokenize(TOTAL).len();
     assert_eq!(scan_with(&format!("min-tokens = {tokens}"), "src/B.java"), COPY);
@@ -80,6 +90,7 @@ fn a_mistake_is_named_with_its_line() {
         ("required-version = \"new\"", "write a version"),
         ("accepted = [{ methods = [\"A.total\"] }]", "two or more names"),
         ("include = [", "unclosed array"),
+        ("encoding = \"klingon\"", "unknown encoding `klingon`"),
     ];
     let repo = Repo::with(&[TOTAL]);
     for (mistake, cause) in mistakes {

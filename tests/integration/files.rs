@@ -28,19 +28,38 @@ fn encodings_and_line_ends_give_the_same_finding_on_the_same_lines() {
 }
 
 #[test]
-fn a_second_byte_that_reads_as_a_backslash_closes_no_method() {
+fn with_its_encoding_set_a_second_byte_that_reads_as_a_backslash_closes_no_method() {
     use encoding_rs::{BIG5, GBK, SHIFT_JIS, WINDOWS_1252};
     for (encoding, text) in [(SHIFT_JIS, "表"), (GBK, "淺"), (BIG5, "功"), (WINDOWS_1252, r#"\"été\", \"thé\""#)]
     {
         let method = starting_with(&format!("if (f(\"{text}\", \"{text}\")) {{\n log();\n}}"), TOTAL);
         let scan = |encoding: &'static encoding_rs::Encoding| {
             let repo = Repo::new();
+            repo.write("clonebot.toml", format!("encoding = {:?}", encoding.name()));
             repo.write("A.java", encoding.encode(&class("A", &[&method])).0).commit();
             repo.write("B.java", encoding.encode(&class("B", &[&method])).0).change_lines()
         };
         assert!(encoding.encode(text).0.contains(&b'\\'));
         assert_eq!([scan(encoding), scan(encoding_rs::UTF_8)], [["exact B.total 4-20 ~ A.total 4-20"]; 2]);
     }
+}
+
+#[test]
+fn an_edited_string_is_seen_with_the_encoding_set_and_without_it_the_cause_is_named() {
+    let repo = Repo::new();
+    let save = |name: &str, word: &str| {
+        let method = starting_with(&format!("if (state.equals(\"{word}\")) return null;"), TOTAL);
+        repo.write(format!("{name}.java"), encoding_rs::WINDOWS_1251.encode(&class(name, &[&method])).0)
+    };
+    save("A", "открыт");
+    save("B", "открыт").commit();
+    let scan = save("A", "закрыт").scan_json(&[]);
+    assert!(scan.stderr.contains("wrong in A.java: set `encoding`"), "{}", scan.stderr);
+    assert_eq!(scan.json()["misdecoded"], json!(["A.java"]));
+    assert!(repo.run(&["methods"]).stderr.contains("set `encoding`"));
+    let scan = repo.write("clonebot.toml", "encoding = 'Cp1251'").scan_json(&[]);
+    assert_eq!(scan.findings(), ["missed-edit A.total ~ B.total"]);
+    assert!(!scan.stderr.contains("`encoding`"));
 }
 
 #[test]
@@ -112,7 +131,8 @@ fn symbolic_links_are_not_followed() {
     std::os::unix::fs::symlink("A.java", repo.root.join("src/Link.java")).unwrap();
     std::os::unix::fs::symlink("../elsewhere", repo.root.join("linked")).unwrap();
     assert_eq!(repo.change(), NOTHING);
-    let skipped = json!([{"path": "src/Link.java", "reason": "a symbolic link, which is not followed"}]);
+    let reason = "a symbolic link, which is not followed";
+    let skipped = json!([{"path": "src/Link.java", "reason": reason}, {"path": "linked", "reason": reason}]);
     assert_eq!(repo.scan_json(&["--all"]).json()["skipped"], skipped);
 }
 

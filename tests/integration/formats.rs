@@ -37,7 +37,10 @@ fn sarif_points_at_one_line_and_links_the_original() {
     let result = json!({
         "ruleId": "clone",
         "level": "warning",
-        "message": {"text": "B.amount is a renamed copy of [A.total](1): call [A.total](1) instead."},
+        "message": {
+            "text": "B.amount is a renamed copy of [A.total](1) (src/A.java:4): call `A.total` instead.",
+            "markdown": "`B.amount` is a renamed copy of `A.total` (`src/A.java:4`): call `A.total` instead.",
+        },
         "locations": [{"physicalLocation": {"artifactLocation": {"uri": "src/a%2C%20b%3Ac/B.java"}, "region": region}}],
         "relatedLocations": [{"id": 1, "physicalLocation": place("src/A.java", 4, 17), "message": {"text": "A.total"}}],
         "partialFingerprints": {"clonebot/v1": "79f260e6aa25a8a9"},

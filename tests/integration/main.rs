@@ -1,5 +1,6 @@
 //! The one test binary. Nearly every test drives the real `clonebot` in a real git repository.
 
+mod advice;
 mod blocks;
 mod changes;
 mod checkouts;
@@ -26,6 +27,7 @@ mod output;
 #[cfg(target_os = "linux")]
 mod permissions;
 mod properties;
+mod recipes;
 mod references;
 mod replay;
 mod repo;
@@ -35,4 +37,5 @@ mod slips;
 mod suppressions;
 mod syntax;
 mod training;
+mod unchecked;
 mod views;

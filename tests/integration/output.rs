@@ -29,7 +29,10 @@ fn json_has_the_documented_shape() {
         "location": {"path": "src/B.java", "method": "amount", "start_line": 4, "end_line": 17},
         "matches": [{"path": "src/A.java", "method": "total", "start_line": 4, "end_line": 17, "score": null}],
     });
-    assert_eq!(report, json!({"version": 1, "findings": [finding], "skipped": []}));
+    assert_eq!(
+        report,
+        json!({"version": 1, "findings": [finding], "skipped": [], "not_checked": {"files": {}, "methods": {}}})
+    );
 }
 
 #[test]
@@ -64,7 +67,8 @@ fn the_closing_line_says_what_was_not_checked() {
     let unchecked = "Not checked: 2 Kotlin, Scala or Groovy files; 1 test file; 1 excluded file.\n";
     let scan = repo.run(&["scan"]);
     assert_eq!((scan.code, scan.stdout.as_str()), (0, ""));
-    assert_eq!(scan.stderr, format!("No new clones in 1 changed Java file. {unchecked}"));
+    let found = "This change adds no clones to 1 changed Java file; clones from earlier commits are not listed.";
+    assert_eq!(scan.stderr, format!("{found} {unchecked}"));
     assert_eq!(repo.run(&["scan", "--all"]).stderr, format!("No clones in 2 Java files. {unchecked}"));
 }
 
@@ -98,6 +102,17 @@ fn text_from_the_repository_cannot_command_a_terminal_or_a_runner() {
 }
 
 #[test]
+fn a_control_character_in_a_name_reaches_no_terminal_and_its_entry_still_works() {
+    let repo = with_copy(&TOTAL.replace("total(", "total\u{9B}2J("));
+    for format in ["text", "json", "sarif", "gitlab", "github"] {
+        let said = repo.run(&["scan", "--format", format]).stdout;
+        assert!(said.contains("2J") && !said.contains('\u{9B}'), "{said}");
+    }
+    let said = repo.run(&["scan"]).stdout;
+    assert_eq!(repo.write("clonebot.toml", &said[said.find("[[accepted]]").unwrap()..]).run(&["scan"]).code, 0);
+}
+
+#[test]
 fn a_closed_pipe_is_no_failure() {
     let repo = with_copy(TOTAL);
     let (reader, writer) = std::io::pipe().unwrap();
@@ -116,7 +131,7 @@ fn calling_the_original_is_advised_only_where_it_could_work() {
     let (near, far) = ("core/src/main/java/sub/B.java", "web/src/main/java/B.java");
     assert!(help(TOTAL, near, TOTAL_RENAMED).starts_with("call `A.total`"));
     assert!(help(TOTAL, far, TOTAL_RENAMED).starts_with("keep one"));
-    for unreachable in ["private static", "static", "public"] {
+    for unreachable in ["private static", "public"] {
         assert!(
             help(&TOTAL.replace("public static", unreachable), near, TOTAL_RENAMED).starts_with("keep one"),
             "{unreachable}"

@@ -52,9 +52,21 @@ fn another_users_repository_is_refused_as_git_does_with_the_same_remedy() {
     let own = repo.class("src/B.java", &[TOTAL]).root.metadata().unwrap().uid();
     chown("nobody");
     let refused = repo.run(&["scan"]);
+    let with_environment = |values: &[&str]| {
+        let mut scan = repo.command(CLONEBOT);
+        for (number, value) in values.iter().enumerate() {
+            scan.env(format!("GIT_CONFIG_KEY_{number}"), "safe.directory")
+                .env(format!("GIT_CONFIG_VALUE_{number}"), value);
+        }
+        Run::of(scan.env("GIT_CONFIG_COUNT", values.len().to_string()).current_dir(repo.root.join("src")).arg("scan"))
+            .code
+    };
+    let (root, below_parent) = (repo.root.to_str().unwrap(), repo.outside("*"));
+    let statuses = [&[root][..], &["*"], &[&below_parent], &["/elsewhere"], &[root, ""]].map(with_environment);
     repo.git(&["config", "--global", "--add", "safe.directory", repo.root.to_str().unwrap()]);
     let trusted = repo.scan_json(&[]);
     chown(&own.to_string());
     refused.assert_fails_with(&["git config --global --add safe.directory"]);
+    assert_eq!(statuses, [1, 1, 1, 2, 2], "the environment can trust it too");
     assert_eq!(trusted.findings(), ["exact B.total ~ A.total"]);
 }

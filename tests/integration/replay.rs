@@ -18,7 +18,10 @@ fn each_commit_on_the_main_line_is_told_what_a_scan_would_have_said() {
     assert_eq!(told("1"), [["exact D.settings ~ A.settings"]]);
 
     let replay = repo.run(&["replay"]);
-    assert_eq!(replay.stderr, "2 of 4 commits (50%) would have had a comment, with 2 findings in all.\n");
+    assert_eq!(
+        replay.stderr,
+        "2 of 4 commits (50%) would have had a comment, with 2 findings in 4 changed Java files.\n"
+    );
     assert!(
         replay.stdout.contains(&format!(
             "commit {:.10} Merge branch 'topic'\n\nwarning[clone]",

@@ -240,3 +240,11 @@ fn both_rules_reach_every_format() {
     let text = repo.run(&["scan"]).stdout;
     assert_eq!(text[..text.find("warning[clone]").unwrap()], *include_str!("slips.txt"));
 }
+
+#[test]
+fn swapping_the_names_of_two_variables_is_no_edit() {
+    let repo = Repo::with(&[SEARCH]);
+    repo.class("src/B.java", &[SEARCH]).commit();
+    let swapped = SEARCH.replace("low", "#").replace("high", "low").replace('#', "high");
+    assert_eq!(repo.class("src/A.java", &[&swapped]).scan(&[]), NOTHING);
+}

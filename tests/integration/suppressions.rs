@@ -1,7 +1,7 @@
 //! Ways to say "on purpose".
 
 use crate::java::*;
-use crate::repo::{NOTHING, Repo, text};
+use crate::repo::{NOTHING, Repo, items, text};
 
 const SECOND_ONLY: [&str; 1] = ["exact B.settings ~ A.settings"];
 
@@ -120,4 +120,62 @@ fn a_nested_class_is_named_with_the_one_around_it() {
     assert_eq!(entry, "[[accepted]]\nmethods = [\"B.Builder.total\", \"A.Builder.total\"]");
     assert_eq!(repo.write("clonebot.toml", entry).change(), NOTHING);
     assert_eq!(repo.class("src/C.java", &[&builder]).change().len(), 1);
+}
+
+#[test]
+fn a_class_may_begin_with_a_small_letter() {
+    let repo = Repo::with(&[TOTAL]);
+    repo.class("src/iPhoneSync.java", &[&format!("static class Job {{ {TOTAL} }}")]);
+    let entry = text(&repo.scan_json(&[]).json()["findings"][0]["accept"]);
+    assert_eq!(repo.write("clonebot.toml", entry).scan(&[]), NOTHING);
+}
+
+/// Families of near copies overlap, and share blocks with methods that are no clones of them.
+#[test]
+fn pasting_every_printed_entry_silences_a_scan() {
+    for seed in 0..6 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let bodies: Vec<String> = (0..5).map(|_| made_up_body(&mut rng)).collect();
+        let repo = Repo::new();
+        for file in 0..12 {
+            let mut method = |name: usize| {
+                let parts: String = (0..rng.usize(1..4)).map(|_| bodies[rng.usize(..bodies.len())].as_str()).collect();
+                format!("void m{name}() {{ {parts} }}")
+            };
+            repo.class(&format!("src/C{file}.java"), &[&method(0), &method(1), &method(2)]);
+            if file == 5 {
+                repo.commit();
+            }
+        }
+        repo.write(
+            "src/Twin.java",
+            std::fs::read_to_string(repo.root.join("src/C0.java")).unwrap().replace("C0", "Twin"),
+        );
+        for arguments in [&[][..], &["--all"]] {
+            let report = repo.write("clonebot.toml", "").scan_json(arguments).json();
+            let entries: Vec<String> =
+                items(&report["findings"]).iter().map(|finding| text(&finding["accept"])).collect();
+            assert!(!entries.is_empty());
+            assert_eq!(repo.write("clonebot.toml", entries.join("\n")).scan(arguments), NOTHING, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_pattern_accepts_a_family_and_missed_edits_are_still_found_in_it() {
+    let repo = Repo::new();
+    repo.write("clonebot.toml", "[[accepted]]\nmethods = ['*Protocol.*']").class("FtpProtocol.java", &[TOTAL]).commit();
+    assert_eq!(repo.class("HttpProtocol.java", &[TOTAL]).change(), NOTHING);
+    assert_eq!(repo.class("Other.java", &[TOTAL]).scan(&[]).len(), 1);
+    repo.remove("Other.java").class("HttpProtocol.java", &[&TOTAL.replace("< 0", "<= 0")]);
+    assert_eq!(repo.scan(&[]), ["missed-edit HttpProtocol.total ~ FtpProtocol.total"]);
+}
+
+#[test]
+fn an_entry_that_names_no_method_is_pointed_out() {
+    let repo = Repo::with(&[TOTAL]);
+    let scan =
+        repo.write("clonebot.toml", "accepted = [{ methods = ['A.total', 'app.B.total', 'C*'] }]").scan_json(&[]);
+    assert!(scan.stderr.contains("names no checked method: C*, app.B.total."), "{}", scan.stderr);
+    assert_eq!(scan.json()["unused_accepted"], serde_json::json!(["C*", "app.B.total"]));
 }

@@ -87,7 +87,7 @@ pub fn tenfold(timer: &Timer, jdk: &Path) -> Result<()> {
 }
 
 pub fn reuse(timer: &Timer, folder: &Path) -> Result<()> {
-    let documents = Document::all_in(folder, None)?;
+    let (documents, _) = Document::all_in(folder, None, source::Encoding::default())?;
     let peer = timer.jscpd(folder, "cpp", &[])?.print("jscpd, fastest mode", None);
     let time = |folder: &Path| timer.measure(&|| Ok(clonebot(folder, &["reuse", "."])));
     let once = time(folder)?.print(&format!("reuse, {} files", documents.len()), Some(peer));

@@ -18,8 +18,8 @@ use crate::site::Site;
 struct Plain;
 
 impl Style for Plain {
-    fn method(&self, site: &Site) -> String {
-        site.qualified_name()
+    fn method(&self, _: &Site, name: &str) -> String {
+        name.to_owned()
     }
 
     fn code(&self, text: &str) -> String {
@@ -49,7 +49,7 @@ fn item(finding: &Finding) -> Item {
     let rule = finding.rule();
     Item {
         kind: if rule == Rule::Clone { finding.kind.name() } else { rule.name() },
-        names: [&finding.location, &finding.first_match().site].map(Site::qualified_name),
+        names: finding.labels.clone().map(|label| label.name),
         more: finding.matches.len() - 1,
         place: place(&finding.location),
         figure: if rule.is_bug() {
@@ -89,7 +89,7 @@ fn place(site: &Site) -> String {
 fn spread(Outcome { findings, coverage, .. }: &Outcome) -> Spread {
     let mut told: FxHashMap<&BString, Vec<&RangeInclusive<u32>>> = FxHashMap::default();
     for finding in findings.iter().filter(|finding| !finding.rule().is_bug()) {
-        let further = finding.matches.iter().filter_map(|other| other.copied_to.as_ref());
+        let further = finding.matches.iter().filter_map(|other| other.copied_to.as_ref().map(|block| &block.lines));
         told.entry(&finding.location.path).or_default().extend(further.chain([&finding.location.lines]));
         for other in &finding.matches {
             told.entry(&other.site.path).or_default().push(&other.site.lines);

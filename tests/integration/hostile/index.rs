@@ -61,8 +61,8 @@ pub fn survives(changes: &[(u16, u8)]) -> bool {
         let (index, config) = (&index(4)?.0, &config);
         let detector = Detector { index, model: &MODEL, files, scope, config, checks_file: &|_| true, progress };
         let history = History::trace(&[Texts.diff(Some(id(3)), Some(id(4)))?], files, scope)?;
-        text::findings(&detector.in_change(&history)?);
-        text::findings(&detector.in_snapshot(|_| true)?);
+        text::findings(&detector.in_change(&history)?.findings);
+        text::findings(&detector.in_snapshot(|_| true)?.findings);
         anyhow::Ok((index.statistics()?, index.skipped()?))
     };
     scan().is_ok()
