@@ -32,70 +32,142 @@ impl Hook {
     }
 }
 
-/// Installs all of `hooks` or, if someone else's stands in the way, none. Returns their paths.
-pub fn install(folder: &Path, hooks: &[Hook], block: bool) -> Result<Vec<PathBuf>> {
-    for hook in hooks {
-        let path = folder.join(hook.name());
-        if owner(&path)? == Owner::Other {
-            bail!(
-                "{} is someone else's hook, and stays as it is: to use both, add this line to it:\n\
-                 if command -v clonebot >/dev/null; then clonebot hook run {}{}; fi",
-                path.display(),
-                hook.name(),
-                if block { " --block || exit" } else { "" }
-            );
-        }
-    }
-    let binary = std::env::current_exe().context("cannot tell where clonebot is")?;
-    let installed =
-        [b"installed='", binary.as_os_str().as_encoded_bytes().replace("'", r"'\''").as_slice(), b"'"].concat();
-    let write = |hook: &Hook| {
-        let script = hook.script().replacen("block=''", if block { "block='yes'" } else { "block=''" }, 1);
-        let path = folder.join(hook.name());
-        write_executable(folder, &path, &script.as_bytes().replacen("installed=''", &installed, 1))
-            .with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(path)
-    };
-    hooks.iter().map(write).collect()
+#[derive(Clone, Copy)]
+pub struct Options {
+    /// Whether findings stop the commit or the push.
+    pub block: bool,
+    /// Whether to add a line to a shell script that is already there.
+    pub add: bool,
 }
 
-/// Removes those of `hooks` that are ours, and returns their paths.
+/// Ends the line that clonebot adds to a script, so that it can be found again.
+const ADDED_MARK: &str = " # added by `clonebot hook install --add`";
+
+/// Installs all of `hooks` or, if someone else's stands in the way, none. Returns their paths.
+pub fn install(folder: &Path, hooks: &[Hook], options: Options) -> Result<Vec<PathBuf>> {
+    let binary = std::env::current_exe().context("cannot tell where clonebot is")?;
+    let binary = [b"'", binary.as_os_str().as_encoded_bytes().replace("'", r"'\''").as_slice(), b"'"].concat();
+    let mut scripts = Vec::new();
+    for &hook in hooks {
+        let path = folder.join(hook.name());
+        let script = match Existing::at(&path)? {
+            Existing::Nothing | Existing::Ours => own_script(hook, &binary, options.block),
+            Existing::ShellScript(script) if options.add => with_added_line(&script, hook, &binary, options.block),
+            Existing::ShellScript(_) => bail!(
+                "{} is someone else's hook, and stays as it is. To use both, run this command again with `--add`, \
+                 or put this line into the hook, best at its top:\n{}",
+                path.display(),
+                line(hook, "clonebot", options.block, Position::Anywhere),
+            ),
+            Existing::Other => bail!(
+                "{} is someone else's hook and no executable shell script, so it stays as it is. To use both, have it run \
+                 `clonebot hook run {}` with the input that git gave it",
+                path.display(),
+                hook.name(),
+            ),
+        };
+        scripts.push((path, script));
+    }
+    for (path, script) in &scripts {
+        write_executable(folder, path, script).with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    Ok(scripts.into_iter().map(|(path, _)| path).collect())
+}
+
+/// Removes clonebot's own scripts, and the lines that it added to others. Returns their paths.
 pub fn uninstall(folder: &Path, hooks: &[Hook]) -> Result<Vec<PathBuf>> {
     let mut removed = Vec::new();
     for path in hooks.iter().map(|hook| folder.join(hook.name())) {
-        if owner(&path)? == Owner::Clonebot {
-            std::fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
-            removed.push(path);
-        }
+        let outcome = match Existing::at(&path)? {
+            Existing::Ours => std::fs::remove_file(&path),
+            Existing::ShellScript(script) if script.contains_str(ADDED_MARK) => {
+                write_executable(folder, &path, &without_added_line(&script))
+            }
+            _ => continue,
+        };
+        outcome.with_context(|| format!("cannot remove clonebot from {}", path.display()))?;
+        removed.push(path);
     }
     Ok(removed)
 }
 
-#[derive(PartialEq)]
-enum Owner {
-    Nobody,
-    Clonebot,
+fn own_script(hook: Hook, binary: &[u8], block: bool) -> Vec<u8> {
+    let script = hook.script().replacen("block=''", if block { "block='yes'" } else { "block=''" }, 1);
+    script.as_bytes().replacen("installed=''", [b"installed=", binary].concat(), 1)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Position {
+    First,
+    Anywhere,
+}
+
+/// A line of shell that calls clonebot and leaves the rest of its script undisturbed.
+///
+/// It keeps `$?`, so that an earlier command's refusal stands. Before a push it keeps stdin too, since Git LFS
+/// reads the refs from there, and uploads nothing if they are gone.
+fn line(hook: Hook, binary: &str, block: bool, position: Position) -> String {
+    let (option, on_failure) = if block { (" --block", "exit") } else { ("", ":") };
+    let call = format!("{binary} hook run {}{option}", hook.name());
+    let work = match hook {
+        Hook::PreCommit => format!("{call} || {on_failure}"),
+        Hook::PrePush => {
+            let fallback = if position == Position::First { "" } else { " --or-current-branch" };
+            let keep = r#"clonebot_refs=$(mktemp) && cat >"$clonebot_refs" && exec <"$clonebot_refs""#;
+            format!(r#"{keep} && {{ rm "$clonebot_refs"; {call}{fallback}; }} <"$clonebot_refs" || {on_failure}"#)
+        }
+    };
+    // `&& :` keeps `set -e` from stopping at a status that it had already let pass.
+    format!("clonebot_status=$?; if command -v {binary} >/dev/null; then {work}; fi; (exit $clonebot_status) && :")
+}
+
+/// The line goes right below `#!`, where no command can have read stdin or ended the script.
+fn with_added_line(script: &[u8], hook: Hook, binary: &[u8], block: bool) -> Vec<u8> {
+    let script = without_added_line(script);
+    let (first_line, rest) = script.split_once_str("\n").unwrap_or((&script, b""));
+    let line = line(hook, &binary.to_str_lossy(), block, Position::First);
+    [first_line, b"\n", line.as_bytes(), ADDED_MARK.as_bytes(), b"\n", rest].concat()
+}
+
+fn without_added_line(script: &[u8]) -> Vec<u8> {
+    script
+        .lines_with_terminator()
+        .filter(|line| !line.trim_end().ends_with_str(ADDED_MARK))
+        .collect::<Vec<_>>()
+        .concat()
+}
+
+/// What is at a hook's path.
+enum Existing {
+    Nothing,
+    Ours,
+    /// A script of clonebot's that someone has edited is theirs too.
+    ShellScript(Vec<u8>),
     Other,
 }
 
-/// A script of ours that someone has added to is theirs.
-fn owner(path: &Path) -> Result<Owner> {
-    if path.is_symlink() {
-        return Ok(Owner::Other);
+impl Existing {
+    fn at(path: &Path) -> Result<Self> {
+        if path.is_symlink() {
+            return Ok(Self::Other);
+        }
+        let script = match std::fs::read(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Self::Nothing),
+            read => read.with_context(|| format!("cannot read {}", path.display()))?,
+        };
+        if Hook::ALL.iter().any(|hook| without_settings(&script).eq(without_settings(hook.script().as_bytes()))) {
+            return Ok(Self::Ours);
+        }
+        let first_line = script.lines().next().filter(|line| line.starts_with(b"#!")).unwrap_or_default();
+        let mut words = first_line.split(|byte| b"/ ".contains(byte));
+        let is_shell = words.any(|word| matches!(word, b"sh" | b"bash" | b"dash" | b"ksh" | b"zsh"));
+        // git does not run a script that is not executable, and adding a line must not switch it on.
+        Ok(if is_shell && is_executable(path)? { Self::ShellScript(script) } else { Self::Other })
     }
-    let script = match std::fs::read(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Owner::Nobody),
-        read => read.with_context(|| format!("cannot read {}", path.display()))?,
-    };
-    let is_setting = |line: &&[u8]| line.starts_with(b"installed='") || line.starts_with(b"block='");
-    let is_unchanged = |hook: Hook| {
-        script.lines().filter(|line| !is_setting(line)).eq(hook
-            .script()
-            .as_bytes()
-            .lines()
-            .filter(|line| !is_setting(line)))
-    };
-    Ok(if Hook::ALL.into_iter().any(is_unchanged) { Owner::Clonebot } else { Owner::Other })
+}
+
+fn without_settings(script: &[u8]) -> impl Iterator<Item = &[u8]> {
+    script.lines().filter(|line| !line.starts_with(b"installed='") && !line.starts_with(b"block='"))
 }
 
 fn write_executable(folder: &Path, path: &Path, script: &[u8]) -> std::io::Result<()> {
@@ -107,4 +179,14 @@ fn write_executable(folder: &Path, path: &Path, script: &[u8]) -> std::io::Resul
     file.write_all(script)?;
     file.persist(path)?;
     Ok(())
+}
+
+#[cfg(unix)]
+fn is_executable(path: &Path) -> std::io::Result<bool> {
+    Ok(std::os::unix::fs::PermissionsExt::mode(&path.metadata()?.permissions()) & 0o100 != 0)
+}
+
+#[cfg(not(unix))]
+fn is_executable(_: &Path) -> std::io::Result<bool> {
+    Ok(true)
 }

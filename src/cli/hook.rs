@@ -7,7 +7,7 @@ use clap::{Args, Subcommand, ValueEnum};
 
 use super::options::ModelOption;
 use super::{Status, Terminal};
-use crate::hook::{self, Hook};
+use crate::hook::{self, Hook, Options};
 use crate::model::Model;
 use crate::progress::Progress;
 use crate::report::{printable, text};
@@ -29,6 +29,9 @@ enum Action {
         /// Stop the commit or push when there are findings; by default the hooks only warn
         #[arg(long)]
         block: bool,
+        /// If a shell script is there already, add a line at its top that calls clonebot
+        #[arg(long)]
+        add: bool,
     },
     /// Remove clonebot's hooks
     Uninstall {
@@ -42,6 +45,9 @@ enum Action {
         /// Exit with 1 on findings and 2 on failure; by default it is always 0
         #[arg(long)]
         block: bool,
+        /// Before a push, check the current branch if an earlier command has taken the refs from stdin
+        #[arg(long)]
+        or_current_branch: bool,
     },
 }
 
@@ -57,11 +63,22 @@ enum Caller {
 pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
     let folder = || Workspace::repository_here()?.hooks_folder();
     let (verb, paths) = match arguments.action {
-        Action::Install { hooks, block } => ("Installed", hook::install(&folder()?, &hooks, block)?),
-        Action::Uninstall { hooks } => ("Removed", hook::uninstall(&folder()?, &hooks)?),
-        Action::Run { caller, block: true } => return check(caller, terminal).map(Status::of),
-        Action::Run { caller, block: false } => {
-            if let Err(error) = check(caller, terminal) {
+        Action::Install { hooks, block, add } => {
+            ("Installed", hook::install(&folder()?, &hooks, Options { block, add })?)
+        }
+        Action::Uninstall { hooks } => ("Removed clonebot's hook at", hook::uninstall(&folder()?, &hooks)?),
+        Action::Run { caller, block: true, or_current_branch } => {
+            let status = check(caller, or_current_branch, terminal).map(Status::of).unwrap_or_else(|error| {
+                terminal.error(&error);
+                Status::Failure
+            });
+            if !matches!(status, Status::Clean) {
+                terminal.say(how_to_pass(caller));
+            }
+            return Ok(status);
+        }
+        Action::Run { caller, block: false, or_current_branch } => {
+            if let Err(error) = check(caller, or_current_branch, terminal) {
                 terminal.error(&error.context("clonebot checked nothing, and blocks nothing"));
             }
             return Ok(Status::Clean);
@@ -74,8 +91,26 @@ pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
     Ok(Status::Clean)
 }
 
+fn how_to_pass(caller: Caller) -> &'static str {
+    let is_set = |name: &str| std::env::var_os(name).is_some();
+    match caller {
+        Caller::PreCommit => "clonebot stopped the commit. To commit anyway, run `git commit --no-verify`.",
+        // `--no-verify` also skips the hook that uploads Git LFS's files.
+        Caller::PrePush => {
+            "clonebot stopped the push. To push anyway, run `git push --no-verify` (with Git LFS, after `git lfs push`)."
+        }
+        Caller::Framework if is_set("PRE_COMMIT_REMOTE_NAME") => {
+            "clonebot stopped the push. To push anyway, run `SKIP=clonebot-push git push`."
+        }
+        Caller::Framework if is_set("GIT_INDEX_FILE") => {
+            "clonebot stopped the commit. To commit anyway, run `SKIP=clonebot git commit`."
+        }
+        Caller::Framework => "clonebot failed this run, because of `--block`.",
+    }
+}
+
 /// Whether there are findings. A change without source files gets no word at all.
-fn check(caller: Caller, terminal: &Terminal) -> Result<bool> {
+fn check(caller: Caller, or_current_branch: bool, terminal: &Terminal) -> Result<bool> {
     let mut pushed = Vec::new();
     if matches!(caller, Caller::PrePush) {
         std::io::stdin().read_to_end(&mut pushed).context("cannot read the refs that are pushed")?;
@@ -85,8 +120,16 @@ fn check(caller: Caller, terminal: &Terminal) -> Result<bool> {
     let scanner = Scanner::new(&workspace, None, terminal);
     let outcomes = match caller {
         Caller::PreCommit => vec![scanner.staged(&model)?],
+        Caller::PrePush if pushed.is_empty() && or_current_branch => {
+            let outcomes = scanner.pushed(&[("HEAD", "")], &model)?;
+            terminal.note(
+                "git's list of pushed refs is empty or was read by an earlier command, so only the current branch is \
+                 checked: keep clonebot's line at the top of the hook",
+            );
+            outcomes
+        }
         Caller::PrePush => scanner.pushed(&pushed_branches(&String::from_utf8_lossy(&pushed)), &model)?,
-        Caller::Framework => vec![for_framework(&scanner, &model)?],
+        Caller::Framework => vec![for_framework(&scanner, &model, terminal)?],
     };
     for outcome in outcomes.iter().filter(|outcome| !outcome.coverage.is_empty()) {
         terminal.print(&text::findings(&outcome.findings))?;
@@ -110,7 +153,7 @@ fn pushed_branches(lines: &str) -> Vec<(&str, &str)> {
 
 /// The framework has no way to say `--all-files`. But it calls only when some Java file is concerned,
 /// so that is what it was asked for if there is no range, no commit under way and no Java staged.
-fn for_framework(scanner: &Scanner, model: &Model) -> Result<Outcome> {
+fn for_framework(scanner: &Scanner, model: &Model, terminal: &Terminal) -> Result<Outcome> {
     let variable = |name: &str| std::env::var(name).ok();
     let (from, to) = (variable("PRE_COMMIT_FROM_REF"), variable("PRE_COMMIT_TO_REF"));
     if variable("PRE_COMMIT_REMOTE_NAME").is_some() {
@@ -122,5 +165,15 @@ fn for_framework(scanner: &Scanner, model: &Model) -> Result<Outcome> {
         return scanner.since(&from, &to, model);
     }
     let staged = scanner.staged(model)?;
-    if staged.coverage.has_java() || variable("GIT_INDEX_FILE").is_some() { Ok(staged) } else { scanner.all(model) }
+    if variable("GIT_INDEX_FILE").is_some() {
+        return Ok(staged);
+    }
+    if !staged.coverage.has_java() {
+        return scanner.all(model);
+    }
+    terminal.note(
+        "only the staged change is checked, even with `--all-files`, since pre-commit does not pass that option on: \
+         `clonebot scan --all` checks all files",
+    );
+    Ok(staged)
 }

@@ -60,10 +60,37 @@ fn hooks_run_in_a_linked_work_tree_from_a_subfolder() {
 #[test]
 fn block_stops_a_commit_with_findings_and_no_other() {
     let repo = with_hooks(&["--block"]);
-    assert_eq!(repo.class("src/B.java", &[TOTAL]).try_git(&["commit", "--all", "--message=copy"]).code, 1);
+    let stopped = repo.class("src/B.java", &[TOTAL]).try_git(&["commit", "--all", "--message=copy"]);
+    assert_eq!(stopped.code, 1);
+    assert!(stopped.stderr.ends_with("clonebot stopped the commit. To commit anyway, run `git commit --no-verify`.\n"));
     assert_eq!(repo.class("src/B.java", &[RETRY]).try_git(&["commit", "--all", "--message=new"]).code, 0);
     repo.write("notes.txt", "").git(&["add", "--all"]);
     assert_eq!(repo.try_git(&["commit", "--message=notes"]).stderr, "", "a commit without source gets no word");
+}
+
+#[test]
+fn amending_a_commit_does_not_make_its_clone_look_fixed() {
+    let repo = with_hooks(&[]);
+    repo.class("src/B.java", &[TOTAL]).commit().class("src/B.java", &[&format!("// Kept for now.\n{TOTAL}")]);
+    let said = repo.try_git(&["commit", "--all", "--amend", "--no-edit"]).stderr;
+    assert_eq!(
+        said,
+        "This change adds no clones to 1 changed Java file; clones from earlier commits are not listed.\n"
+    );
+}
+
+#[test]
+fn a_missed_edit_is_not_told_to_add_a_lasting_mark() {
+    let repo = with_hooks(&["--block"]);
+    repo.class("src/B.java", &[TOTAL]).git(&["commit", "--all", "--no-verify", "--message=copy"]);
+    let said = repo
+        .class("src/B.java", &[&TOTAL.replace("< 0", "<= 0")])
+        .try_git(&["commit", "--all", "--message=fix"])
+        .stderr;
+    assert!(
+        said.contains("missed-edit") && said.contains("--no-verify") && !said.contains("clonebot:ignore"),
+        "{said}"
+    );
 }
 
 #[test]
@@ -153,7 +180,8 @@ fn the_framework_gets_the_staged_change_the_range_or_all_files() {
     let range = framework(&[("PRE_COMMIT_FROM_REF", "HEAD~2"), ("PRE_COMMIT_TO_REF", "HEAD~")]);
     assert!(range.stdout.contains(WARNING) && !range.stdout.contains("settings"));
     repo.class("src/D.java", &[RETRY]).git(&["add", "--all"]);
-    assert_eq!(framework(&[]).code, 0);
+    let staged = framework(&[]);
+    assert!(staged.code == 0 && staged.stderr.contains("only the staged change is checked"), "{}", staged.stderr);
     assert_eq!(
         framework(&[("PRE_COMMIT_REMOTE_NAME", "origin"), ("PRE_COMMIT_LOCAL_BRANCH", "HEAD~2")]).code,
         0,

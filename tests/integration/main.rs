@@ -33,6 +33,8 @@ mod replay;
 mod repo;
 mod repositories;
 mod reuse;
+#[cfg(unix)]
+mod shared_hooks;
 mod slips;
 mod suppressions;
 mod syntax;
