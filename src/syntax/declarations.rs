@@ -17,7 +17,7 @@ impl JavaFile {
             }
             kind => kind.is_some_and(|kind| kind.ends_type() || matches!(kind, Kind::Ellipsis | Kind::Class)),
         };
-        follows_type || self.kind(token + 1) == Some(Kind::Arrow)
+        self.kind(token) == Some(Kind::Identifier) && (follows_type || self.kind(token + 1) == Some(Kind::Arrow))
     }
 
     /// From a `<` after a class's name to its `>`, if only types stand between.

@@ -248,3 +248,12 @@ fn swapping_the_names_of_two_variables_is_no_edit() {
     let swapped = SEARCH.replace("low", "#").replace("high", "low").replace('#', "high");
     assert_eq!(repo.class("src/A.java", &[&swapped]).scan(&[]), NOTHING);
 }
+
+#[test]
+fn an_operator_that_the_copy_lacks_does_not_hide_an_edit() {
+    let parity = "    int parity(int count) { return count % 2; }";
+    let repo = Repo::with(&[SEARCH, parity]);
+    repo.class("src/B.java", &[SEARCH]).commit();
+    let edited = SEARCH.replace("return middle;", "return middle % sorted.length;");
+    assert_eq!(repo.class("src/A.java", &[&edited, parity]).scan(&[]), ["missed-edit A.search ~ B.search"]);
+}
