@@ -124,7 +124,7 @@ impl Workspace {
         let mut folders = Vec::new();
         for FileChange { path, new, .. } in files {
             let may_be_link = matches!(new, Some(Content::SymbolicLink | Content::OnDisk)) && !is_source(path.as_ref());
-            if may_be_link && self.root.join(path.to_path_lossy()).is_dir() {
+            if may_be_link && may_hold_source(&self.root.join(path.to_path_lossy())) {
                 folders.push((path.clone(), Skip::SymbolicLink));
             }
         }
@@ -178,6 +178,14 @@ impl Workspace {
 pub fn sources_in(folder: &Folder, paths: &[BString]) -> Result<Snapshot> {
     let added = |path| FileChange { path, old: None, new: Some(Content::OnDisk) };
     Ok(Snapshot { tree: None, uncommitted: folder.list(paths, is_source, "*.java")?.into_iter().map(added).collect() })
+}
+
+/// A link to a folder of pictures or translations is not worth a note. The bound keeps a link to a huge folder cheap.
+fn may_hold_source(folder: &Path) -> bool {
+    const MAX_ENTRIES: usize = 1000;
+    let entries = ignore::WalkBuilder::new(folder).standard_filters(false).build().flatten();
+    let mut names = entries.map(|entry| slashed(entry.path())).enumerate();
+    folder.is_dir() && names.any(|(seen, name)| seen == MAX_ENTRIES || is_source(name.as_ref()))
 }
 
 /// Whether `path` is one of `folders` or lies below one.
