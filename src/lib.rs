@@ -1,26 +1,20 @@
 //! clonebot finds the Java code that a change duplicates. `ARCHITECTURE.md` maps these modules.
 
+pub mod change;
 pub mod cli;
 pub mod config;
-pub mod detect;
-pub mod excerpt;
-pub mod folder;
-mod git;
-mod github;
-mod hook;
+pub mod engine;
+pub mod finding;
 pub mod index;
-mod listing;
+pub mod lang;
+pub mod matching;
 pub mod model;
-pub mod progress;
-pub mod report;
+pub mod output;
+pub mod paper;
 pub mod reuse;
-mod scan;
-pub mod scope;
-mod sealed;
+mod review;
+pub mod rules;
 pub mod site;
-pub mod snapshot;
-mod sorted;
 pub mod source;
-pub mod syntax;
+pub mod support;
 pub mod train;
-pub mod workspace;

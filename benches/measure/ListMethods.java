@@ -9,7 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import javax.tools.ToolProvider;
 
-/** Prints path, name and last line of each method that javac's parser finds. Its API is Java's alone. */
+/** Prints the path, name and last line of each method that javac's parser finds. Only Java can call that parser. */
 class ListMethods {
     public static void main(String[] arguments) throws Exception {
         Path root = Path.of(arguments[0]);

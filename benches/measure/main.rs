@@ -1,8 +1,8 @@
-//! The measurements behind `docs/measurements.md` and `docs/speed.md`. All but `network` run the release binary.
+//! Takes the measurements behind `docs/measurements.md` and `docs/speed.md`. All but `network` run the release binary.
 //! Run one with `cargo bench --bench measure -- COMMAND …`.
 
 mod cpd;
-// These two are the tests', which the fake GitHub needs.
+// The modules `java` and `repo` are borrowed from the tests, because the fake GitHub needs them.
 #[allow(dead_code)]
 #[path = "../../tests/integration/java.rs"]
 mod java;

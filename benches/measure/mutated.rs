@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Args;
 use clonebot::config::Config;
-use clonebot::syntax::{JavaFile, Kind, tokenize};
+use clonebot::lang::{JAVA, TokenKind};
 use fastrand::Rng;
 
 use crate::mutation::{checked_methods, locals, respelled, simple_statements};
@@ -27,41 +27,45 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let mut rng = Rng::with_seed(arguments.planting.seed);
     rng.shuffle(&mut methods);
     let (originals, donors) = methods.split_at(PAIRS);
-    let foreign: Vec<String> =
-        donors[..PAIRS].iter().flat_map(|donor| simple_statements(donor).1).map(|(_, text)| text).collect();
+    let mut foreign = Vec::new();
+    for donor in &donors[..PAIRS] {
+        let (_, statements) = simple_statements(donor);
+        foreign.extend(statements.into_iter().map(|(_, text)| text));
+    }
 
     let renamed_only = originals.iter().map(|original| [original.clone(), renamed(original)]).collect();
     // As in the planted-pair test, both methods of a pair have the minimum size.
     let also_edited =
         originals.iter().map(|original| [original.clone(), renamed(&edited(original, &foreign, &mut rng))]);
-    let also_edited = also_edited.filter(|[_, copy]| tokenize(copy).len() >= Config::default().min_tokens).collect();
+    let also_edited =
+        also_edited.filter(|[_, copy]| JAVA.tokenize(copy).len() >= Config::default().min_tokens).collect();
     arguments.planting.measure(&[
         ("locals and literals changed".into(), renamed_only),
         ("and one statement in five".into(), also_edited),
     ])
 }
 
-/// With another name for the method and for all that it declares, and other literals.
+/// Returns the method with a new name for itself and for every variable that it declares, and with other literals.
 fn renamed(method: &str) -> String {
-    let file = JavaFile::parse(method.to_owned());
+    let file = JAVA.parse(method.to_owned());
     let mut names = locals(&file);
     names.extend(file.methods().first().map(|method| file.written(method.name)));
     respelled(&file, |at| {
         let written = file.written(at);
         Some(match file.tokens()[at].kind {
-            Kind::Identifier if names.contains(&written) => format!("{written}2"),
-            Kind::IntegerLiteral | Kind::FloatLiteral => {
+            TokenKind::Identifier if names.contains(&written) => format!("{written}2"),
+            TokenKind::IntegerLiteral | TokenKind::FloatLiteral => {
                 (100 + written.bytes().map(u32::from).sum::<u32>()).to_string()
             }
-            Kind::StringLiteral => format!("\"{}\"", written.replace(['"', '\\', '\n', '\r'], "_")),
-            Kind::CharacterLiteral => "'~'".to_owned(),
-            Kind::BooleanLiteral => (written != "true").to_string(),
+            TokenKind::StringLiteral => format!("\"{}\"", written.replace(['"', '\\', '\n', '\r'], "_")),
+            TokenKind::CharacterLiteral => "'~'".to_owned(),
+            TokenKind::BooleanLiteral => (written != "true").to_string(),
             _ => return None,
         })
     })
 }
 
-/// One statement in five is deleted, replaced by a foreign one, or followed by one.
+/// Returns the method with one statement in five deleted, replaced by one from another method, or followed by one.
 fn edited(method: &str, foreign: &[String], rng: &mut Rng) -> String {
     let (count, simple) = simple_statements(method);
     let mut chosen = rng.choose_multiple(simple, (count + 2) / 5);

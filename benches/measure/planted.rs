@@ -1,4 +1,4 @@
-//! The planted-pair test, on pairs that people labelled.
+//! Runs the planted-pair test on pairs that people labelled.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::File;
@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
-use clonebot::syntax::tokenize;
+use clonebot::lang::JAVA;
 use fastrand::Rng;
 use liblzma::read::XzDecoder;
 use serde::Deserialize;
@@ -56,12 +56,13 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     arguments.planting.measure(&rows)
 }
 
-/// By type: the pairs of whole methods with at least 50 tokens and 6 lines, none repeated by text.
+/// Returns the pairs of whole methods with at least 50 tokens and 6 lines, grouped by type. No two pairs have the same
+/// text.
 fn eligible_pairs(folder: &Path) -> Result<BTreeMap<String, Vec<[String; 2]>>> {
     let mut methods = HashMap::new();
     for line in unpack(&folder.join("methods.jsonl.xz"))?.lines() {
         let Method { id, code } = serde_json::from_str(line)?;
-        if tokenize(&code).len() >= 50 && code.lines().count() >= 6 {
+        if JAVA.tokenize(&code).len() >= 50 && code.lines().count() >= 6 {
             methods.insert(id, code);
         }
     }

@@ -1,4 +1,4 @@
-//! Puts pairs of methods to the real binary: one is in the repository, and a commit adds the other.
+//! Tests the real binary on pairs of methods: one is in the repository, and a commit adds the other.
 
 use std::path::PathBuf;
 
@@ -14,7 +14,7 @@ pub const COPY: &str = "src/main/java/planted/Copy.java";
 
 #[derive(Args)]
 pub struct Planting {
-    /// The Java source that the repository holds besides, such as the JDK's java.base
+    /// Other Java source for the repository to hold, such as the JDK's java.base
     #[arg(long, value_name = "DIR")]
     pub distraction: PathBuf,
     /// A model to measure in place of the built-in one
@@ -22,22 +22,22 @@ pub struct Planting {
     model: Option<PathBuf>,
     #[arg(long, default_value = "normal", value_parser = ["low", "normal", "high"])]
     sensitivity: String,
-    /// For the draw of the pairs
+    /// The seed for drawing the pairs
     #[arg(long, default_value_t = 1)]
     pub seed: u64,
 }
 
-/// A row of the result, and the text of its pairs' methods.
+/// A row of the result has a name, and the text of the methods in each of its pairs.
 pub type Row = (String, Vec<[String; 2]>);
 
-/// Files that each hold one method, and then a commit that puts a method into [`COPY`].
+/// A trial starts from files that each hold one method, and then commits a method to [`COPY`].
 pub struct Trial {
     pub base: Vec<(&'static str, String)>,
     pub head: String,
 }
 
 impl Trial {
-    /// Of a file's method.
+    /// A planted file has this many lines above its method.
     pub const LINES_ABOVE: u32 = 3;
 }
 
@@ -58,7 +58,7 @@ impl Planting {
         Ok(())
     }
 
-    /// The JSON report of each trial's commit.
+    /// Returns the JSON report of each trial's commit.
     pub fn scan<'a>(&self, trials: impl IntoIterator<Item = &'a Trial>) -> Result<Vec<Value>> {
         let (repository, trials) = (Repository::of(&self.distraction)?, Vec::from_iter(trials));
         import(&repository, &trials)?;

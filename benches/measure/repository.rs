@@ -1,4 +1,4 @@
-//! A scratch repository, and the commands that run in it.
+//! Makes scratch repositories, and runs commands in them.
 
 use std::io::{BufWriter, Write};
 use std::ops::RangeInclusive;
@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
-use clonebot::config::Config;
-use clonebot::folder::Folder;
-use clonebot::scope::{Scope, is_source};
+use clonebot::config::{Config, MethodRules, Scope};
+use clonebot::lang::{ANY_SOURCE_FILE, Ignored, JAVA, ParsedFile, is_source};
+use clonebot::source::{self, Encoding, Folder, Skip};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -18,7 +18,7 @@ pub struct Repository {
     folder: TempDir,
 }
 
-/// A commit that writes some files. Without a parent it follows the one before it on its branch.
+/// Describes a commit that writes some files. Without a `parent`, it follows the previous commit on its branch.
 pub struct Change {
     pub branch: String,
     pub parent: Option<&'static str>,
@@ -32,7 +32,7 @@ impl Repository {
         Ok(repository)
     }
 
-    /// One packed commit on `main`, with every source file of `source`.
+    /// Makes a repository with one packed commit on `main`, which has every source file of `source`.
     pub fn of(source: &Path) -> Result<Self> {
         let repository = Self::empty()?;
         for path in source_files(source)? {
@@ -45,7 +45,7 @@ impl Repository {
         Ok(repository)
     }
 
-    /// With the packs as they are, deltas and all.
+    /// Clones `origin` and shares its packs, so that their deltas stay as they are.
     pub fn clone_of(origin: &Path) -> Result<Self> {
         let repository = Self { folder: tempfile::tempdir()? };
         repository.git(&["clone", "--quiet", "--shared", &std::path::absolute(origin)?.to_string_lossy(), "."])?;
@@ -82,14 +82,16 @@ impl Repository {
         self.git(&["commit", "--quiet", "--no-verify", "--message=change"])
     }
 
-    /// Much quicker than committing each, and leaves the work tree alone.
+    /// Adds commits with `git fast-import`, which is much quicker than committing each and leaves the work tree alone.
     pub fn import(&self, changes: impl Iterator<Item = Change>) -> Result<()> {
         let import = ["-c", "pack.compression=1", "fast-import", "--quiet", "--force"];
         let mut git = self.git_command(&import).stdin(Stdio::piped()).spawn()?;
         let mut stream = BufWriter::new(git.stdin.take().context("git has a pipe")?);
         for Change { branch, parent, files } in changes {
             writeln!(stream, "commit refs/heads/{branch}\ncommitter clonebot <clonebot@example.com> 0 +0000\ndata 0")?;
-            parent.iter().try_for_each(|parent| writeln!(stream, "from refs/heads/{parent}"))?;
+            if let Some(parent) = parent {
+                writeln!(stream, "from refs/heads/{parent}")?;
+            }
             for (path, text) in files {
                 writeln!(stream, "M 100644 inline {path}\ndata {}\n{text}", text.len())?;
             }
@@ -108,7 +110,8 @@ impl Repository {
         if folder.exists() { Ok(std::fs::remove_dir_all(folder)?) } else { Ok(()) }
     }
 
-    /// Leaves an index that knows that commit and no other. Each is built once, and then linked to.
+    /// Leaves an index that knows this commit and no other. Each such index is built once, and then hard-linked into
+    /// place.
     pub fn indexed_at(&self, revision: &str) -> Result<()> {
         let tree = output(&mut self.git_command(&["rev-parse", &format!("{revision}^{{tree}}")]))?;
         let kept = self.path().join(format!(".git/index-{}", tree.trim()));
@@ -131,36 +134,48 @@ pub fn clonebot(folder: &Path, arguments: &[&str]) -> Command {
     command
 }
 
-/// Relative to `source`.
+/// Returns the paths of the source files, relative to `source`.
 pub fn source_files(source: &Path) -> Result<Vec<String>> {
-    let files = Folder { root: source.to_owned() }.list(&["".into()], is_source, "*.java")?;
+    let files = Folder { root: source.to_owned() }.list(&["".into()], is_source, ANY_SOURCE_FILE)?;
     ensure!(!files.is_empty(), "{} holds no Java", source.display());
     Ok(files.iter().map(ToString::to_string).collect())
 }
 
-/// Those that default settings check.
+/// Returns the source files that the default settings check.
 pub fn checked_files(source: &Path) -> Result<Vec<String>> {
     let scope = Scope::new(&Config::default());
     Ok(source_files(source)?.into_iter().filter(|path| scope.checks(path.as_str().into())).collect())
+}
+
+pub fn parse_file(path: &Path) -> Result<ParsedFile, Skip> {
+    let decoded = source::decode_source(&source::read(path)?, Encoding::default())?;
+    Ok(JAVA.parse(decoded.text))
+}
+
+/// Returns, for each of the file's methods, why the default settings ignore it, if they do. Tests are not ignored.
+pub fn verdicts(file: &ParsedFile) -> Vec<Option<Ignored>> {
+    let rules = MethodRules { include_tests: true, ..Scope::new(&Config::default()).methods };
+    // The path serves only to recognise tests, so none is needed.
+    rules.survey("".into(), file).verdicts
 }
 
 pub fn folder_bytes(folder: &Path) -> Result<u64> {
     std::fs::read_dir(folder)?.map(|file| Ok(file?.metadata()?.len())).sum()
 }
 
-/// The stdout of a command that must succeed.
+/// Returns the stdout of a command that must succeed.
 pub fn output(command: &mut Command) -> Result<String> {
     let output = command.output().with_context(|| format!("cannot run {:?}", command.get_program()))?;
     ensure!(output.status.success(), "{command:?} failed: {}", String::from_utf8_lossy(&output.stderr));
     Ok(String::from_utf8(output.stdout)?)
 }
 
-/// The items of a JSON array; none of anything else.
+/// Returns the items of a JSON array. Any other value has none.
 pub fn items(value: &Value) -> impl Iterator<Item = &Value> {
     value.as_array().into_iter().flatten()
 }
 
-/// Of a place in a JSON report.
+/// Returns the lines of a place in a JSON report.
 pub fn lines(place: &Value) -> RangeInclusive<u32> {
     let line = |name: &str| place[name].as_u64().unwrap_or_default() as u32;
     line("start_line")..=line("end_line")

@@ -10,12 +10,11 @@ use clap::builder::{OsStringValueParser, TypedValueParser};
 
 use super::options::{Format, IndexOption, ModelOption};
 use super::{Status, Terminal};
-use crate::report::{inspection, json};
-use crate::scan::Scanner;
-use crate::workspace::Workspace;
+use crate::engine::{Engine, Workspace};
+use crate::output::{inspection, json};
 
-/// For output that goes to no terminal.
-const WIDTH: usize = 160;
+/// This width is used when the output does not go to a terminal.
+const DEFAULT_WIDTH: usize = 160;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -45,8 +44,9 @@ pub fn run(Arguments { left, right, format, index, model }: Arguments, terminal:
     }
     let workspace = Workspace::locate(&[left.0, right.0], terminal.shared())?;
     let model = model.load(&workspace)?;
-    let inspection = Scanner::new(&workspace, index.index_dir, terminal).compare([left.1, right.1], &model)?;
-    let width = terminal_size::terminal_size_of(std::io::stdout()).map_or(WIDTH, |(width, _)| width.0.into());
+    let mut engine = Engine::new(workspace, model, index.engine_options(), terminal.shared());
+    let inspection = engine.compare([left.1, right.1])?;
+    let width = terminal_size::terminal_size_of(std::io::stdout()).map_or(DEFAULT_WIDTH, |(width, _)| width.0.into());
     terminal.print(&match format {
         Format::Text => inspection::text(&inspection, width),
         Format::Json => json::document(json::Compared::new(&inspection))?,

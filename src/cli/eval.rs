@@ -5,12 +5,13 @@ use clap::Args;
 use serde_json::json;
 
 use super::learning::{DataOptions, PlotOption};
+use super::models::AnyNetwork;
 use super::options::{Format, ModelOption};
 use super::{Status, Terminal};
-use crate::report::{json, plot, reuse, training};
+use crate::engine::Workspace;
+use crate::output::json;
 use crate::reuse::Judge;
-use crate::train::{self, evaluate};
-use crate::workspace::Workspace;
+use crate::train::{Evaluator, plot, report, reuse};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -32,19 +33,29 @@ pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
     if let Some(sets) = data.sets_of_files()? {
         ensure!(!plots.is_given(), "there are no plots for whole files");
         let judge = model.model.map_or_else(Judge::embedded, |path| Judge::load(&path))?;
-        let measured = train::reuse::evaluate(&sets, &judge, terminal)?;
+        let measured = reuse::evaluate(&sets, &judge, terminal)?;
         terminal.print(&match format {
-            Format::Text => reuse::measurements(&measured),
-            Format::Json => json::document(reuse::measurements_json(&measured))?,
+            Format::Text => reuse::report::measurements(&measured),
+            Format::Json => json::document(reuse::report::measurements_json(&measured))?,
         })?;
         return Ok(Status::Clean);
     }
-    let model = model.load(&Workspace::locate(&[], terminal.shared())?)?;
+    let workspace = Workspace::locate(&[], terminal.shared())?;
+    let network = AnyNetwork::for_workspace(model.model.as_deref(), &workspace)?;
+    let processor = model.device.processor()?;
     plots.prepare()?;
-    let sets = evaluate(&model, data.data(), seed, terminal)?;
+    let odds_factor = workspace.config.sensitivity.odds_factor();
+    let evaluations = network.evaluate(&Evaluator {
+        data: data.data(),
+        seed,
+        odds_factor,
+        processor: &processor,
+        progress: terminal,
+    })?;
+    let sets = &evaluations.sets;
     terminal.print(&match format {
-        Format::Text => training::evaluations(&sets, model.threshold),
-        Format::Json => json::document(json!({"threshold": json::shortest(model.threshold), "sets": sets}))?,
+        Format::Text => report::evaluations(&evaluations),
+        Format::Json => json::document(json!({"threshold": json::shortest(evaluations.threshold), "sets": sets}))?,
     })?;
     plots.write(|| Ok(vec![plot::precision_recall(sets.iter().map(|set| (set.name.as_str(), &set.curve)))?]))?;
     Ok(Status::Clean)

@@ -7,10 +7,10 @@ use clap::Args;
 
 use super::learning::{PaceOptions, PlotOption};
 use super::options::{DeviceOption, Format};
-use super::{Status, Terminal};
-use crate::model::Model;
-use crate::report::{json, paper, plot};
-use crate::train::paper::{Experiment, Sampling};
+use super::{Status, Terminal, models};
+use crate::output::json;
+use crate::paper::{Experiment, Sampling, report};
+use crate::train::plot;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -32,12 +32,20 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
     let Arguments { data, sampling, format, pace, plots, device } = arguments;
-    let default = Model::embedded()?.on(device.processor()?);
+    let processor = device.processor()?;
+    let default = models::load(None, &processor)?;
     plots.prepare()?;
-    let results =
-        Experiment { data: &data, only: sampling, pace: pace.pace(), default: &default, progress: terminal }.run()?;
+    let results = Experiment {
+        data: &data,
+        only: sampling,
+        pace: pace.pace(),
+        default: &default,
+        processor: &processor,
+        progress: terminal,
+    }
+    .run()?;
     terminal.print(&match format {
-        Format::Text => paper::tables(&results),
+        Format::Text => report::tables(&results),
         Format::Json => json::document(&results)?,
     })?;
     plots.write(|| {

@@ -7,7 +7,7 @@ use schemars::generate::SchemaSettings;
 
 use super::{Cli, Status, Terminal};
 use crate::config::Config;
-use crate::report::json;
+use crate::output::json;
 
 pub fn completions(shell: Shell, terminal: &Terminal) -> Result<Status> {
     let mut script = Vec::new();
@@ -17,7 +17,7 @@ pub fn completions(shell: Shell, terminal: &Terminal) -> Result<Status> {
 }
 
 pub fn schema(terminal: &Terminal) -> Result<Status> {
-    // The draft that editors know best.
+    // Editors support draft 7 best.
     let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
     terminal.print(&json::text(&settings.into_generator().into_root_schema_for::<Config>())?)?;
     Ok(Status::Clean)

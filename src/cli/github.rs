@@ -9,12 +9,13 @@ use clap::Args;
 use super::options::{IndexOption, ModelOption};
 use super::{Status, Terminal};
 use crate::config::Comments;
-use crate::git::{CommitId, Remote};
-use crate::github::{Api, Delivery, Environment, Job, Patience, Reviewer, StepResult, Target, target};
-use crate::progress::Progress;
-use crate::report::{annotations::annotations, markdown, text, visible};
-use crate::scan::{Outcome, Scanner};
-use crate::workspace::Workspace;
+use crate::engine::{Engine, Workspace};
+use crate::finding::Report;
+use crate::output::annotations::annotations;
+use crate::output::{markdown, text, visible};
+use crate::review::github::{Api, Delivery, Environment, Job, Reviewer, StepResult, Target, Timing, target};
+use crate::source::git::{CommitId, Remote};
+use crate::support::Progress;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -67,49 +68,49 @@ pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
 fn step(arguments: Arguments, terminal: &Terminal) -> Result<StepResult> {
     let Arguments { dry_run, comments, max_wait, timeout, pause, index, model, .. } = arguments;
     let environment = Environment::read()?;
-    let api = Api::new(&environment, Patience { timeout, most_wait: max_wait, pause })?;
+    let api = Api::new(&environment, Timing { timeout, max_wait, pause })?;
     let remote = Remote::new(Path::new("."), environment.credentials(), terminal.shared());
     let job = match target(&api, &remote, terminal)? {
         Target::Scan(job) => job,
         Target::Nothing(reason) => return Ok(skipped(reason, terminal)),
     };
-    let (mut outcome, configured) = scan(&job, &remote, index, model, terminal)?;
+    let (mut report, configured) = scan(&job, &remote, index, model, terminal)?;
 
     let reviewer =
         Reviewer { api: &api, job: &job, comments: comments.unwrap_or(configured), dry_run, progress: terminal };
-    let Delivery { standing, dismissed, is_commented, overtaken, transcript } = reviewer.deliver(outcome.findings);
+    let Delivery { standing, dismissed, is_commented, overtaken, transcript } = reviewer.deliver(report.findings);
     if let Some(reason) = overtaken {
         return Ok(skipped(reason, terminal));
     }
-    outcome.findings = standing;
+    report.findings = standing;
     let transcript: String = transcript.lines().map(|line| visible(line) + "\n").collect();
-    let annotations = if is_commented { String::new() } else { annotations(&outcome.findings) };
-    terminal.print(&(StepResult::quoted(&(text::findings(&outcome.findings) + &transcript)) + &annotations))?;
-    terminal.close(&outcome);
+    let annotations = if is_commented { String::new() } else { annotations(&report.findings) };
+    terminal.print(&(StepResult::quoted(&(text::findings(&report.findings) + &transcript)) + &annotations))?;
+    terminal.close(&report);
 
-    let findings = outcome.findings.len();
-    let summary = markdown::step_summary(&outcome, dismissed, &reviewer.links(), StepResult::MOST_SUMMARY_BYTES);
+    let findings = report.findings.len();
+    let summary = markdown::step_summary(&report, dismissed, &reviewer.links(), StepResult::MAX_SUMMARY_BYTES);
     Ok(StepResult { status: if findings > 0 { "findings" } else { "clean" }, findings, dismissed, summary })
 }
 
-/// Reads only git's objects: the checkout is a test merge, or another branch altogether.
+/// Reads only git's objects, because the checkout is a test merge or another branch altogether.
 fn scan(
     job: &Job,
     remote: &Remote,
     index: IndexOption,
     model: ModelOption,
     terminal: &Terminal,
-) -> Result<(Outcome, Comments)> {
+) -> Result<(Report, Comments)> {
     remote.fetch(job.commits())?;
     let repository = remote.repository()?;
     let resolve = |id: &CommitId| repository.resolve(&id.to_string());
-    let (base, destination) =
-        (job.base.as_ref().map(resolve).transpose()?, job.destination.as_ref().map(resolve).transpose()?);
+    let base = job.base.as_ref().map(resolve).transpose()?;
+    let destination = job.destination.as_ref().map(resolve).transpose()?;
     let (head, settings) = (resolve(&job.head)?, resolve(&job.settings)?);
     let workspace = Workspace::at(repository, &settings)?;
-    let scanner = Scanner::new(&workspace, index.index_dir, terminal);
-    let outcome = scanner.between(base.as_slice(), destination.as_ref(), &head, &model.load(&workspace)?)?;
-    Ok((outcome, workspace.config.comments))
+    let (model, comments) = (model.load(&workspace)?, workspace.config.comments);
+    let mut engine = Engine::new(workspace, model, index.engine_options(), terminal.shared());
+    Ok((engine.scan_commits(base.as_slice(), destination.as_ref(), &head)?, comments))
 }
 
 fn skipped(reason: &str, terminal: &Terminal) -> StepResult {

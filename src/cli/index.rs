@@ -6,10 +6,8 @@ use indicatif::HumanBytes;
 
 use super::options::IndexOption;
 use super::{Status, Terminal};
-use crate::progress::Progress;
-use crate::report::{counted, printable, summary};
-use crate::scan::Scanner;
-use crate::workspace::Workspace;
+use crate::engine::{Indexer, Workspace};
+use crate::output::{counted, printable, summary};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -19,16 +17,16 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
     let workspace = Workspace::locate(&[], terminal.shared())?;
-    let scanner = Scanner::new(&workspace, arguments.index.index_dir, terminal);
-    let (statistics, skipped) = scanner.refresh()?;
-    summary::skipped_lines(&skipped).for_each(|line| terminal.note(&line));
+    let mut indexer = Indexer::new(&workspace, arguments.index.index_dir);
+    let (statistics, skipped) = indexer.refresh(&workspace, terminal)?;
+    terminal.notes(summary::skipped_lines(&skipped));
     terminal.print(&format!(
         "The index holds {} from {}; {} had to be read.\nIt takes {} in {}.\n",
         counted(statistics.methods, "method"),
         counted(statistics.files - skipped.len(), "Java file"),
         counted(statistics.files_read, "file"),
         HumanBytes(statistics.bytes as u64),
-        printable(scanner.index_folder().unwrap_or(&workspace.root).display()),
+        printable(indexer.folder().unwrap_or(&workspace.root).display()),
     ))?;
     Ok(Status::Clean)
 }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 
-use crate::report::plot::Plot;
+use crate::train::plot::Plot;
 use crate::train::{Data, DataSet, Pace, reuse};
 
 #[derive(Args)]
@@ -20,7 +20,7 @@ pub struct DataOptions {
 }
 
 impl DataOptions {
-    /// None unless the folders hold labelled files, and not methods.
+    /// Returns `None` unless the folders hold labelled files, and not methods.
     pub fn sets_of_files(&self) -> Result<Option<Vec<DataSet>>> {
         let sets = reuse::read_sets(&self.folders)?;
         ensure!(
@@ -72,7 +72,7 @@ impl PlotOption {
         self.plots.is_some()
     }
 
-    /// For a bad path to fail before the work is done.
+    /// Makes the folder now, so that a bad path fails before the work is done.
     pub fn prepare(&self) -> Result<()> {
         let Some(folder) = &self.plots else { return Ok(()) };
         std::fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))
@@ -80,9 +80,10 @@ impl PlotOption {
 
     pub fn write(&self, draw: impl FnOnce() -> Result<Vec<Plot>>) -> Result<()> {
         let Some(folder) = &self.plots else { return Ok(()) };
-        draw()?.into_iter().try_for_each(|(name, svg)| {
+        for (name, svg) in draw()? {
             let path = folder.join(name);
-            std::fs::write(&path, svg).with_context(|| format!("cannot write {}", path.display()))
-        })
+            std::fs::write(&path, svg).with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        Ok(())
     }
 }

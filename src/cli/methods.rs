@@ -7,10 +7,8 @@ use clap::Args;
 
 use super::options::{Format, MarksOption};
 use super::{Status, Terminal};
-use crate::listing::Listing;
-use crate::progress::Progress;
-use crate::report::{json, summary, text};
-use crate::workspace::Workspace;
+use crate::engine::{Workspace, list_methods};
+use crate::output::{json, summary, text};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -24,12 +22,13 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
-    let listing = Listing::of(&arguments.marks.apply(Workspace::locate(&arguments.paths, terminal.shared())?))?;
+    let workspace = arguments.marks.apply(Workspace::locate(&arguments.paths, terminal.shared())?);
+    let listing = list_methods(&workspace)?;
     terminal.print(&match arguments.format {
         Format::Text => text::methods(&listing),
         Format::Json => json::document(json::Methods::new(&listing))?,
     })?;
-    summary::skipped_lines(&listing.skipped).for_each(|line| terminal.note(&line));
-    summary::encoding_note(&listing.misdecoded).iter().for_each(|line| terminal.note(line));
+    terminal.notes(summary::skipped_lines(&listing.skipped));
+    terminal.notes(summary::encoding_note(&listing.misdecoded));
     Ok(Status::Clean)
 }

@@ -1,4 +1,4 @@
-//! The command line: one file for each command, with arguments in and an exit code out.
+//! The command line. Each command has a file, which takes its arguments and returns an exit status.
 
 mod compare;
 mod eval;
@@ -9,6 +9,7 @@ mod hook;
 mod index;
 mod learning;
 mod methods;
+mod models;
 mod options;
 mod replay;
 mod reuse;
@@ -19,7 +20,6 @@ mod train;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-
 use terminal::Terminal;
 
 /// Finds the Java code that a change duplicates.
@@ -40,7 +40,7 @@ enum Command {
     Hook(hook::Arguments),
     /// Build or refresh the index ahead of time, and say what it holds
     Index(index::Arguments),
-    /// Show what each of the last commits on the main line would have been told
+    /// Show the warnings that the last commits on the main line would have received
     Replay(replay::Arguments),
     /// List the methods that clonebot sees, and why any is ignored
     Methods(methods::Arguments),

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 
+use super::models::AnyNetwork;
+use crate::engine::{EngineOptions, Workspace};
 use crate::model::{DeviceChoice, Model, Processor};
-use crate::workspace::Workspace;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Format {
@@ -35,19 +36,26 @@ pub struct IndexOption {
     pub index_dir: Option<PathBuf>,
 }
 
+impl IndexOption {
+    pub fn engine_options(self) -> EngineOptions {
+        EngineOptions { index_dir: self.index_dir, ..EngineOptions::default() }
+    }
+}
+
 #[derive(Args, Default)]
 pub struct ModelOption {
     /// Judge with a model from `clonebot train`, not the built-in one
     #[arg(long, value_name = "FILE")]
     pub model: Option<PathBuf>,
     #[command(flatten)]
-    device: DeviceOption,
+    pub device: DeviceOption,
 }
 
 impl ModelOption {
+    /// Loads the model that the flag names, or else the one in the settings, or else the built-in one.
     pub fn load(self, workspace: &Workspace) -> Result<Model> {
-        let model = self.model.map_or_else(|| workspace.model(), |path| Model::load(&path))?;
-        Ok(model.with_odds(workspace.config.sensitivity.odds_factor()).on(self.device.processor()?))
+        let model = AnyNetwork::for_workspace(self.model.as_deref(), workspace)?.into_model(self.device.processor()?);
+        Ok(model.with_odds(workspace.config.sensitivity.odds_factor()))
     }
 }
 

@@ -7,10 +7,10 @@ use clap::Args;
 
 use super::options::{Format, IndexOption, MarksOption, ModelOption};
 use super::{Status, Terminal};
-use crate::progress::{NotesOnly, Progress};
-use crate::report::{json, summary, text};
-use crate::scan::{Replayed, Scanner};
-use crate::workspace::Workspace;
+use crate::engine::{Engine, Workspace};
+use crate::finding::Replayed;
+use crate::output::{json, summary, text};
+use crate::support::Progress;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -39,13 +39,12 @@ pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
     let model = arguments.model.load(&workspace)?;
     let line = repository.main_line(&repository.resolve(&arguments.head)?, arguments.last.get())?;
 
-    let notes = NotesOnly(terminal);
-    let scanner = Scanner::new(&workspace, arguments.index.index_dir, &notes);
+    let mut engine = Engine::new(workspace, model, arguments.index.engine_options(), terminal.without_bars());
     terminal.start("Replaying", line.len());
     let mut commits = Vec::with_capacity(line.len());
     for (parent, commit) in line {
-        let outcome = scanner.between(parent.as_slice(), None, &commit, &model)?;
-        commits.push(Replayed { commit: commit.hex(), subject: commit.subject, outcome });
+        let report = engine.scan_commits(parent.as_slice(), None, &commit)?;
+        commits.push(Replayed { commit: commit.hex(), subject: commit.subject, report });
         terminal.step();
     }
 
@@ -54,15 +53,15 @@ pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
         Format::Json => json::document(json::Replay::new(&commits))?,
     })?;
     let mut skipped: Vec<String> =
-        commits.iter().flat_map(|commit| summary::skipped_lines(&commit.outcome.skipped)).collect();
+        commits.iter().flat_map(|commit| summary::skipped_lines(&commit.report.skipped)).collect();
     skipped.sort();
     skipped.dedup();
-    skipped.iter().for_each(|line| terminal.note(line));
-    let mut misdecoded: Vec<_> = commits.iter().flat_map(|commit| commit.outcome.coverage.misdecoded.clone()).collect();
+    terminal.notes(skipped);
+    let mut misdecoded: Vec<_> = commits.iter().flat_map(|commit| commit.report.coverage.misdecoded.clone()).collect();
     misdecoded.sort();
     misdecoded.dedup();
-    summary::encoding_note(&misdecoded).iter().for_each(|line| terminal.note(line));
+    terminal.notes(summary::encoding_note(&misdecoded));
     terminal.say(&summary::replay_line(&commits));
-    let is_clean = commits.iter().all(|commit| commit.outcome.findings.is_empty());
+    let is_clean = commits.iter().all(|commit| commit.report.findings.is_empty());
     Ok(Status::of(!is_clean && !arguments.exit_zero))
 }

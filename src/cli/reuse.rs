@@ -6,10 +6,10 @@ use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 
 use super::{Status, Terminal};
-use crate::progress::Progress;
-use crate::report::{html, json, reuse, summary};
-use crate::reuse::{Document, Finder, Judge, Language, Method, Reuse, Template};
+use crate::output::{json, summary};
+use crate::reuse::{Document, Finder, Judge, Reuse, ReuseLanguage, Strategy, Template, html, report};
 use crate::source::Encoding;
+use crate::support::Progress;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -21,10 +21,10 @@ pub struct Arguments {
     template: Vec<PathBuf>,
     /// All but the default compare every pair
     #[arg(long, value_enum, default_value_t)]
-    method: Method,
+    method: Strategy,
     /// Read every file as this, whatever its extension
     #[arg(long, value_enum)]
-    language: Option<Language>,
+    language: Option<ReuseLanguage>,
     /// The encoding of the files, such as Shift_JIS or windows-1251
     #[arg(long, value_name = "NAME", default_value = "UTF-8")]
     encoding: Encoding,
@@ -49,7 +49,7 @@ enum Format {
 
 pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
     let Arguments { folder, template: templates, method, language, encoding, format, model, exit_zero } = arguments;
-    ensure!(templates.is_empty() || method == Method::Relative, "only the default method can leave out a template");
+    ensure!(templates.is_empty() || method == Strategy::Relative, "only the default method can leave out a template");
     ensure!(!folder.is_file(), "{} is a file: give the folder that holds all those to compare", folder.display());
     let judge = model.map_or_else(Judge::embedded, |path| Judge::load(&path))?;
     let (mut documents, other_files) = Document::all_in(&folder, language, encoding)?;
@@ -68,16 +68,18 @@ pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
         );
     }
 
-    let found = Finder { method, judge: &judge, template: &template, progress: terminal }.find(&documents)?;
+    let found = Finder { strategy: method, judge: &judge, template: &template, progress: terminal }.find(&documents)?;
     let found = Reuse { other_files, ..found };
     let title = folder.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into_owned();
     terminal.print(&match format {
-        Format::Text => reuse::text(&found),
-        Format::Json => json::document(reuse::json(&found))?,
-        Format::Csv => reuse::csv(&found)?,
+        Format::Text => report::text(&found),
+        Format::Json => json::document(report::json(&found))?,
+        Format::Csv => report::csv(&found)?,
         Format::Html => html::of_reuse(&found, &documents, &title)?,
     })?;
-    summary::skipped_lines(&found.skipped).for_each(|line| terminal.note(&line));
-    terminal.say(&reuse::closing_line(&found, documents.len()));
+    for line in summary::skipped_lines(&found.skipped) {
+        terminal.note(&line);
+    }
+    terminal.say(&report::closing_line(&found, documents.len()));
     Ok(Status::of(!found.groups.is_empty() && !exit_zero))
 }

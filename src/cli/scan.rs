@@ -2,14 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{ArgGroup, Args, ValueEnum};
 
 use super::options::{IndexOption, MarksOption, ModelOption};
 use super::{Status, Terminal};
-use crate::report::{annotations, gitlab, html, json, sarif, text};
-use crate::scan::Scanner;
-use crate::workspace::Workspace;
+use crate::engine::{Engine, EngineOptions, Workspace};
+use crate::output::{annotations, gitlab, html, json, sarif, text};
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("what").args(["staged", "since", "all"]))]
@@ -31,6 +30,9 @@ pub struct Arguments {
     paths: Vec<PathBuf>,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
+    /// Also say why each candidate pair was not reported; only with the text and JSON formats
+    #[arg(long)]
+    explain: bool,
     /// Exit with 0 even when there are findings
     #[arg(long)]
     exit_zero: bool,
@@ -42,7 +44,7 @@ pub struct Arguments {
     model: ModelOption,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Format {
     Text,
     Json,
@@ -57,24 +59,32 @@ enum Format {
 }
 
 pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
+    let Arguments { format, explain, .. } = arguments;
+    ensure!(
+        !explain || matches!(format, Format::Text | Format::Json),
+        "`--explain` works only with `--format text` and `--format json`"
+    );
     let workspace = arguments.marks.apply(Workspace::locate(&arguments.paths, terminal.shared())?);
     let model = arguments.model.load(&workspace)?;
-    let scanner = Scanner::new(&workspace, arguments.index.index_dir, terminal);
-    let outcome = match &arguments.since {
-        Some(since) => scanner.since(since, arguments.head.as_deref().unwrap_or("HEAD"), &model)?,
-        None if arguments.staged => scanner.staged(&model)?,
-        None if arguments.all => scanner.all(&model)?,
-        None => scanner.uncommitted(&model)?,
+    let options = EngineOptions { explain, with_pictures: format == Format::Html, ..arguments.index.engine_options() };
+    let mut engine = Engine::new(workspace, model, options, terminal.shared());
+    let report = match &arguments.since {
+        Some(since) => engine.scan_since(since, arguments.head.as_deref().unwrap_or("HEAD"))?,
+        None if arguments.staged => engine.scan_staged()?,
+        None if arguments.all => engine.scan_all()?,
+        None => engine.scan_uncommitted(&[])?,
     };
 
-    terminal.print(&match arguments.format {
-        Format::Text => text::findings(&outcome.findings),
-        Format::Json => json::document(json::Scan::new(&outcome))?,
-        Format::Github => annotations::annotations(&outcome.findings),
-        Format::Sarif => json::text(&sarif::report(&outcome))?,
-        Format::Gitlab => json::text(&gitlab::report(&outcome.findings))?,
-        Format::Html => html::of_scan(&outcome, &workspace.name())?,
+    terminal.print(&match format {
+        Format::Text => {
+            text::findings(&report.findings) + &text::dropped(report.dropped.as_deref().unwrap_or_default())
+        }
+        Format::Json => json::document(json::Scan::new(&report))?,
+        Format::Github => annotations::annotations(&report.findings),
+        Format::Sarif => json::text(&sarif::report(&report)?)?,
+        Format::Gitlab => json::text(&gitlab::report(&report.findings))?,
+        Format::Html => html::of_scan(&report, &engine.workspace().name())?,
     })?;
-    terminal.close(&outcome);
-    Ok(Status::of(!outcome.findings.is_empty() && !arguments.exit_zero))
+    terminal.close(&report);
+    Ok(Status::of(!report.findings.is_empty() && !arguments.exit_zero))
 }

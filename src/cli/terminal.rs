@@ -8,9 +8,9 @@ use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::progress::Progress;
-use crate::report::{printable, summary};
-use crate::scan::Outcome;
+use crate::finding::Report;
+use crate::output::{printable, summary};
+use crate::support::Progress;
 
 /// A stage that is over sooner shows no bar.
 const BAR_DELAY: Duration = Duration::from_millis(250);
@@ -26,17 +26,22 @@ impl Terminal {
         Self { bar: Arc::new(RwLock::new(ProgressBar::hidden())), is_interactive: io::stderr().is_terminal() }
     }
 
-    /// A handle for whatever outlives the call that it is given to.
+    /// Returns a handle that an object can keep for reporting its progress.
     pub fn shared(&self) -> Arc<dyn Progress> {
         Arc::new(self.clone())
     }
 
-    /// A reader that has seen enough and closed the pipe is no failure.
+    /// Returns a handle that shows only notes, for the parts of a job that draws its own bar.
+    pub fn without_bars(&self) -> Arc<dyn Progress> {
+        Arc::new(WithoutBars(self.clone()))
+    }
+
+    /// It is not a failure if the reader closes the pipe early, as `head` does.
     pub fn print(&self, results: &str) -> Result<()> {
         self.finish();
         let stdout = io::stdout();
         let written = match anstream::AutoStream::choice(&stdout) {
-            // Stripped first, since the stream would write each plain stretch on its own.
+            // The colours are stripped first, since the stream would make a write for each run of plain text.
             anstream::ColorChoice::Never => {
                 stdout.lock().write_all(anstream::adapter::strip_str(results).to_string().as_bytes())
             }
@@ -48,14 +53,20 @@ impl Terminal {
         }
     }
 
-    /// Ends a scan's output: what was skipped, and the closing line.
-    pub fn close(&self, outcome: &Outcome) {
-        summary::notes(outcome).iter().for_each(|line| self.note(line));
-        self.say(&summary::closing_line(outcome));
+    pub fn notes(&self, notes: impl IntoIterator<Item = String>) {
+        for note in notes {
+            self.note(&note);
+        }
+    }
+
+    /// Ends a scan's output with its notes and its closing line.
+    pub fn close(&self, report: &Report) {
+        self.notes(summary::notes(report));
+        self.say(&summary::closing_line(report));
     }
 
     pub fn say(&self, line: &str) {
-        // With stderr gone, there is nobody left to tell.
+        // A failure to write to stderr cannot be reported anywhere.
         let _ = self.bar().suspend(|| writeln!(anstream::stderr(), "{line}"));
     }
 
@@ -103,5 +114,13 @@ impl Progress for Terminal {
 
     fn note(&self, message: &str) {
         self.labelled("note", AnsiColor::Cyan, &printable(message));
+    }
+}
+
+struct WithoutBars(Terminal);
+
+impl Progress for WithoutBars {
+    fn note(&self, message: &str) {
+        self.0.note(message);
     }
 }

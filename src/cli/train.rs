@@ -7,11 +7,11 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use super::learning::{DataOptions, PaceOptions, PlotOption};
+use super::models::{AnyNetwork, NetworkChoice};
 use super::options::DeviceOption;
 use super::{Status, Terminal};
-use crate::model::Model;
-use crate::report::{plot, printable, training};
-use crate::train::{Architecture, Start, Trainer, reuse};
+use crate::output::printable;
+use crate::train::{Trainer, plot, report, reuse};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -22,7 +22,7 @@ pub struct Arguments {
     output: PathBuf,
     /// The network to train from scratch
     #[arg(long, value_enum, default_value_t)]
-    arch: Architecture,
+    arch: NetworkChoice,
     /// Start from the built-in model's weights
     #[arg(long, conflicts_with = "arch")]
     fine_tune: bool,
@@ -39,14 +39,10 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
     let Arguments { data, output, arch, fine_tune, from, pace, plots, device } = arguments;
-    let start = match from {
-        Some(path) => Start::Tuning(Model::load(&path)?.into()),
-        None if fine_tune => Start::Tuning(Model::embedded()?.into()),
-        None => Start::Scratch(arch),
-    };
+    let start = if fine_tune || from.is_some() { Some(AnyNetwork::load(from.as_deref())?) } else { None };
     let processor = device.processor()?;
     let cannot_write = || format!("cannot write {}", output.display());
-    // Made first, so that a bad path fails at once; renamed last, so that a failure loses no model.
+    // The file is made first, so that a bad path fails at once. It is renamed last, so that a failure loses no model.
     ensure!(!output.is_dir(), "{}: it is a folder", cannot_write());
     let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let mut file =
@@ -59,7 +55,7 @@ pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
     };
 
     if let Some(sets) = data.sets_of_files()? {
-        let is_plain = matches!(start, Start::Scratch(Architecture::Relation)) && !plots.is_given();
+        let is_plain = start.is_none() && arch == NetworkChoice::Relation && !plots.is_given();
         ensure!(
             is_plain,
             "whole files train no network, so `--arch`, `--fine-tune`, `--from` and `--plots` do not apply"
@@ -68,10 +64,13 @@ pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
         return Ok(Status::Clean);
     }
     plots.prepare()?;
-    let trained =
-        Trainer { data: data.data(), pace: pace.pace(), processor: &processor, progress: terminal }.train(start)?;
-    save(trained.model.to_bytes()?)?;
-    terminal.print(&training::trained(&trained))?;
+    let trainer = Trainer { data: data.data(), pace: pace.pace(), processor: &processor, progress: terminal };
+    let trained = match start {
+        Some(network) => network.tune(&trainer)?,
+        None => arch.train(&trainer)?,
+    };
+    save(trained.bytes)?;
+    terminal.print(&report::trained(&trained.losses, &trained.validation))?;
     plots.write(|| {
         Ok(vec![
             plot::losses([("", &trained.losses)])?,

@@ -1,33 +1,49 @@
-//! Entries → the bytes of a segment.
+//! Builds the bytes of a segment from the entries of its files.
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
-use zerocopy::IntoBytes;
 use zerocopy::little_endian::U32;
+use zerocopy::{FromZeros, IntoBytes};
 
-use super::entry::Entry;
+use super::Damaged;
+use super::entry::{Entry, EntryMethod};
 use super::layout::*;
 use super::postings::Postings;
 use super::segment::Segment;
-use super::{CodeId, Damaged};
-use crate::syntax::{Code, Feature};
+use crate::lang::{Code, CodeId, Feature};
 
-/// Equal entries give equal bytes, in whatever order they come.
+/// Builds a segment. The same entries give the same bytes, whatever their order.
 pub(super) fn build(mut entries: Vec<Entry>) -> Result<Segment> {
-    entries.sort_by(|a, b| (ContentRecord::from(a.content), &a.path).cmp(&(b.content.into(), &b.path)));
+    entries.sort_by(|a, b| {
+        (ContentRecord::from(a.file.content), &a.file.path).cmp(&(b.file.content.into(), &b.file.path))
+    });
     let mut tables = Tables::default();
-    let mut uses = Vec::new();
+    let mut occurrences = Vec::new();
     for entry in &entries {
-        tables.add_file(entry, &mut uses)?;
+        tables.add_file(entry, &mut occurrences)?;
     }
-    tables.add_codes(uses)?;
+    tables.add_codes(occurrences)?;
     drop(entries);
     Ok(Segment::built(tables.into_bytes()?)?)
 }
 
-/// A method's code, and the method.
-type Use<'a> = (CodeId, &'a [u8], PlaceRecord);
+/// Builds a segment that can only count and retrieve code. Its one file is empty, and it has no methods.
+pub(super) fn build_from_codes(codes: &[Vec<u8>]) -> Result<Segment> {
+    let mut tables = Tables::default();
+    tables.files.push(FileRecord::new_zeroed());
+    let place = PlaceRecord { file: U32::ZERO, method: U32::MAX_VALUE };
+    tables.add_codes(codes.iter().map(|code| Occurrence { id: CodeId::of_bytes(code), code, place }).collect())?;
+    Ok(Segment::built(tables.into_bytes()?)?)
+}
+
+/// Records that one method has some code. Several methods may have the same code.
+#[derive(Clone, Copy)]
+struct Occurrence<'a> {
+    id: CodeId,
+    code: &'a [u8],
+    place: PlaceRecord,
+}
 
 #[derive(Default)]
 struct Tables {
@@ -43,18 +59,20 @@ struct Tables {
 }
 
 impl Tables {
-    fn add_file<'a>(&mut self, entry: &'a Entry, uses: &mut Vec<Use<'a>>) -> Result<()> {
-        let file = row(&self.files);
+    fn add_file<'a>(&mut self, entry: &'a Entry, occurrences: &mut Vec<Occurrence<'a>>) -> Result<()> {
+        let file = row_count(&self.files);
         let first_method = self.methods.len();
-        for (site, code) in entry.methods.iter().flatten() {
-            uses.push((site.code, code, PlaceRecord { file, method: row(&self.methods) }));
+        for EntryMethod { site, code } in entry.methods.iter().flatten() {
+            let place = PlaceRecord { file, method: row_count(&self.methods) };
+            occurrences.push(Occurrence { id: site.code, code, place });
             self.methods.push(MethodRecord {
-                identity: site.identity.into(),
+                identity: site.name.identity.into(),
                 file,
                 code: U32::ZERO,
-                name: append(&mut self.text, site.qualified_name().as_bytes()),
-                lines: Span::new(*site.lines.start(), *site.lines.end()),
-                tokens: Span::new(site.tokens.start, site.tokens.end),
+                name: append(&mut self.text, site.name.qualified().as_bytes()),
+                lines: Extent::new(*site.span.lines.start(), *site.span.lines.end()),
+                tokens: Extent::new(site.span.tokens.start, site.span.tokens.end),
+                bytes: Extent::new(site.span.bytes.start, site.span.bytes.end),
                 access: site.access.to_byte(),
                 primitives: site.primitives,
             });
@@ -65,35 +83,37 @@ impl Tables {
             skip = serde_json::to_vec(reason)?;
         }
         self.files.push(FileRecord {
-            content: entry.content.into(),
-            path: append(&mut self.text, &entry.path),
-            methods: Span::of(first_method..self.methods.len()),
+            content: entry.file.content.into(),
+            path: append(&mut self.text, &entry.file.path),
+            methods: Extent::of(first_method..self.methods.len()),
             skip: append(&mut self.text, &skip),
             facts: entry.facts.into(),
         });
         Ok(())
     }
 
-    fn add_codes(&mut self, mut uses: Vec<Use>) -> Result<()> {
-        uses.sort_unstable_by_key(|(id, _, place)| (*id, place.method()));
-        let distinct: Vec<&[Use]> = uses.chunk_by(|a, b| a.0 == b.0).collect();
+    fn add_codes(&mut self, mut occurrences: Vec<Occurrence>) -> Result<()> {
+        occurrences.sort_unstable_by_key(|occurrence| (occurrence.id, occurrence.place.method()));
+        let distinct: Vec<&[Occurrence]> = occurrences.chunk_by(|a, b| a.id == b.id).collect();
         let features: Vec<Vec<Feature>> = distinct
             .par_iter()
-            .map(|uses| Code::from_bytes(uses[0].1).map(|code| Feature::all_of(&code)).ok_or(Damaged))
+            .map(|occurrences| Code::from_bytes(occurrences[0].code).map(|code| Feature::all_of(&code)).ok_or(Damaged))
             .collect::<Result<_, _>>()?;
-        for (uses, features) in distinct.iter().zip(&features) {
-            let (id, words, first) = uses[0];
+        for (occurrences, features) in distinct.iter().zip(&features) {
+            let first = occurrences[0];
             let first_place = self.places.len();
-            for &(_, _, place) in *uses {
-                self.methods[place.method()].code = row(&self.codes);
+            for &Occurrence { place, .. } in *occurrences {
+                if let Some(method) = self.methods.get_mut(place.method()) {
+                    method.code = row_count(&self.codes);
+                }
                 self.places.push(place);
             }
             self.codes.push(CodeRecord {
-                id: id.0.into(),
-                words: append(&mut self.words, words),
-                places: Span::of(first_place..self.places.len()),
-                features: row(features),
-                first_file: first.file,
+                id: first.id.0.into(),
+                words: append(&mut self.words, first.code),
+                places: Extent::of(first_place..self.places.len()),
+                features: row_count(features),
+                first_file: first.place.file,
             });
         }
         let Postings { starts, postings, .. } = Postings::new(&features, Feature::bits);
@@ -122,7 +142,7 @@ impl Tables {
 
         let mut bytes = Vec::with_capacity(length + length.div_ceil(BLOCK_BYTES) * size_of::<u64>());
         bytes.resize(size_of::<Header>(), 0);
-        let mut header = Header { tables: [Span::new(0, 0); TABLES] };
+        let mut header = Header { tables: [Extent::new(0, 0); TABLES] };
         for (slot, table) in tables {
             header.tables[slot] = append(&mut bytes, table);
         }
@@ -133,12 +153,12 @@ impl Tables {
     }
 }
 
-/// The number that the table's next row will have.
-fn row<T>(table: &[T]) -> U32 {
+/// Returns the number of rows, which is also the number that the next row will have.
+fn row_count<T>(table: &[T]) -> U32 {
     U32::new(table.len() as u32)
 }
 
-fn append(table: &mut Vec<u8>, bytes: &[u8]) -> Span {
+fn append(table: &mut Vec<u8>, bytes: &[u8]) -> Extent {
     table.extend_from_slice(bytes);
-    Span::of(table.len() - bytes.len()..table.len())
+    Extent::of(table.len() - bytes.len()..table.len())
 }

@@ -1,4 +1,4 @@
-//! The bytes of a segment: a header, tables of little-endian records, then a checksum for each block.
+//! Defines the format of a segment: a header, tables of little-endian records, then a checksum for each block.
 
 use std::marker::PhantomData;
 use std::ops::Range;
@@ -7,11 +7,12 @@ use zerocopy::little_endian::{U32, U64};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
 
 use super::FileFacts;
-use crate::scope::{LeftOut, Unchecked, UncheckedMethods};
-use crate::snapshot::{Content, ObjectId};
+use crate::config::{LeftOut, Unchecked, UncheckedMethods};
+use crate::source::{Content, ObjectId};
 
-/// Raise it with any change to what is stored, the lexer's and the method rules' output included.
-pub const FORMAT: u32 = 4;
+/// This version must be raised with any change to what is stored, including the output of the lexer and of the method
+/// rules.
+pub const FORMAT: u32 = 5;
 pub const BLOCK_BYTES: usize = 4096;
 
 pub trait Record: FromBytes + IntoBytes + Immutable + KnownLayout + Unaligned {}
@@ -34,19 +35,19 @@ const fn table<T>(slot: usize) -> Table<T> {
     Table { slot, record: PhantomData }
 }
 
-/// Sorted by content, then path.
+/// Files are sorted by content, and then by path.
 pub const FILES: Table<FileRecord> = table(0);
-/// The rows of `FILES` that could not be read.
+/// This table lists the rows of `FILES` whose files could not be read.
 pub const SKIPPED: Table<U32> = table(1);
-/// Grouped by file.
+/// Methods are grouped by file.
 pub const METHODS: Table<MethodRecord> = table(2);
-/// Distinct code, sorted by id.
+/// Each distinct piece of code has one row, and the rows are sorted by id.
 pub const CODES: Table<CodeRecord> = table(3);
-/// Grouped by code.
+/// A place is a method that has some code. Places are grouped by code.
 pub const PLACES: Table<PlaceRecord> = table(4);
-/// Where each bucket of `POSTINGS` starts, and where the last one ends.
+/// This table says where each bucket of `POSTINGS` starts, and where the last one ends.
 pub const BUCKETS: Table<U32> = table(5);
-/// See `postings.rs`.
+/// The format of the posting lists is explained in `postings.rs`.
 pub const POSTINGS: Table<U32> = table(6);
 pub const TEXT: Table<u8> = table(7);
 pub const WORDS: Table<u8> = table(8);
@@ -62,21 +63,21 @@ macro_rules! records {
 
 records! {
     pub struct Header {
-        /// The bytes of each table.
-        pub tables: [Span; TABLES],
+        /// These are the byte ranges of the tables.
+        pub tables: [Extent; TABLES],
     }
 
-    pub struct Span {
+    pub struct Extent {
         start: U32,
         end: U32,
     }
 
     pub struct FileRecord {
         pub content: ContentRecord,
-        pub path: Span,
-        pub methods: Span,
-        /// Why the file was not read, as JSON; empty if it was.
-        pub skip: Span,
+        pub path: Extent,
+        pub methods: Extent,
+        /// This points to the reason why the file was not read, as JSON. It is empty if the file was read.
+        pub skip: Extent,
         pub facts: FactsRecord,
     }
 
@@ -97,20 +98,21 @@ records! {
         pub identity: U64,
         pub file: U32,
         pub code: U32,
-        /// `Class.name`.
-        pub name: Span,
-        pub lines: Span,
-        pub tokens: Span,
+        /// The name has the form `Class.method`.
+        pub name: Extent,
+        pub lines: Extent,
+        pub tokens: Extent,
+        pub bytes: Extent,
         pub access: u8,
         pub primitives: u8,
     }
 
     pub struct CodeRecord {
         pub id: U64,
-        pub words: Span,
-        pub places: Span,
+        pub words: Extent,
+        pub places: Extent,
         pub features: U32,
-        /// That of the first place, which mostly spares a search the others.
+        /// This repeats the file of the first place, so that a search seldom has to read the places.
         pub first_file: U32,
     }
 
@@ -120,18 +122,18 @@ records! {
     }
 }
 
-impl Span {
+impl Extent {
     pub fn new(start: u32, end: u32) -> Self {
         Self { start: start.into(), end: end.into() }
     }
 
-    /// A segment past 4 GiB is refused before it is used, so no span is cut short.
+    /// A segment larger than 4 GiB is refused before it is used, so the casts lose nothing.
     pub fn of(range: Range<usize>) -> Self {
         Self::new(range.start as u32, range.end as u32)
     }
 
-    pub fn bounds(self) -> (u32, u32) {
-        (self.start.get(), self.end.get())
+    pub fn bounds(self) -> Range<u32> {
+        self.start.get()..self.end.get()
     }
 
     pub fn range(self) -> Range<usize> {
@@ -185,6 +187,7 @@ impl From<Content> for ContentRecord {
             Content::Blob(blob) => Self { blob, kind: 0 },
             Content::SymbolicLink => Self { blob: ObjectId::default(), kind: 1 },
             Content::OnDisk => Self { blob: ObjectId::default(), kind: 2 },
+            Content::Unsaved(hash) => Self { blob: hash, kind: 3 },
         }
     }
 }
@@ -194,7 +197,8 @@ impl From<ContentRecord> for Content {
         match record.kind {
             0 => Self::Blob(record.blob),
             1 => Self::SymbolicLink,
-            _ => Self::OnDisk,
+            2 => Self::OnDisk,
+            _ => Self::Unsaved(record.blob),
         }
     }
 }

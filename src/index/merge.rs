@@ -8,23 +8,26 @@ use fixedbitset::FixedBitSet;
 use super::Damaged;
 use super::build::build;
 use super::segment::{Found, Segment};
+use crate::source::RepositoryId;
 
-/// Fewer are not worth the rewriting.
-const LEAST_SEGMENTS: usize = 4;
+/// Merging fewer segments than this is not worth rewriting them.
+const MIN_SEGMENTS: usize = 4;
 
-/// Merges the newest segments once they outweigh the one before them, so that a file is rewritten
-/// a logarithmic number of times. `snapshots` holds, for each tree, a live set for each segment.
+/// Merges the newest segments once they are together as large as the one before them, so that a file is rewritten only
+/// a logarithmic number of times. For each tree, `snapshots` holds the set of live files in each segment.
 pub(super) fn merge_tiers(segments: &mut Vec<Arc<Segment>>, snapshots: &mut [&mut Vec<FixedBitSet>]) -> Result<()> {
     let sizes: Vec<usize> = segments.iter().map(|segment| segment.bytes().len()).collect();
-    let outweighed = |&first: &usize| sizes[first] <= sizes[first + 1..].iter().sum();
-    let Some(first) = (0..(sizes.len() + 1).saturating_sub(LEAST_SEGMENTS)).find(outweighed) else { return Ok(()) };
+    let is_outweighed = |&first: &usize| sizes[first] <= sizes[first + 1..].iter().sum();
+    let mut possible_starts = 0..(sizes.len() + 1).saturating_sub(MIN_SEGMENTS);
+    let Some(first) = possible_starts.find(is_outweighed) else { return Ok(()) };
 
     let old = segments.split_off(first);
     let mut entries = Vec::new();
     for (number, segment) in old.iter().enumerate() {
         let is_kept = |&row: &usize| snapshots.iter().any(|live| live[first + number].contains(row));
         for row in (0..segment.file_count()).filter(is_kept) {
-            entries.push(segment.entry(row)?);
+            // A segment does not store its repository, so any will do.
+            entries.push(segment.entry(row, RepositoryId::default())?);
         }
     }
     let merged = build(entries)?;

@@ -1,7 +1,7 @@
 //! Stores a snapshot's methods, and answers "which are most like this one?".
 //!
-//! Files go into immutable segments under their blob ids, and a snapshot is the set of those files
-//! that are live. Answers depend on the live files alone, never on how segments divide them.
+//! Files are stored in immutable segments under their blob ids. A file is live if the snapshot has it. Answers depend
+//! only on the live files, and never on how they are divided among segments.
 
 mod build;
 mod entry;
@@ -18,50 +18,52 @@ use std::sync::Arc;
 use bstr::{BStr, BString};
 use fixedbitset::FixedBitSet;
 
-pub use layout::FORMAT;
-pub use postings::Postings;
-pub use search::{Candidate, Lookup};
-pub use store::{Store, Trust};
-pub use update::Reader;
-
-use crate::scope::{LeftOut, UncheckedMethods};
-use crate::site::{CodeId, Site};
-use crate::snapshot::Content;
-use crate::source::Skip;
-use crate::syntax::Code;
-use layout::PlaceRecord;
-use segment::{Found, Segment};
+pub use self::layout::FORMAT;
+use self::layout::PlaceRecord;
+pub use self::postings::Postings;
+pub use self::search::{Candidate, Lookup};
+use self::segment::Segment;
+pub use self::store::{Store, Trust};
+pub use self::update::Reader;
+use crate::config::{LeftOut, UncheckedMethods};
+use crate::lang::{ANY_SOURCE_FILE, Code, CodeId, is_source};
+use crate::site::MethodSite;
+use crate::source::{Content, Folder, RepositoryId, Skip};
 
 /// The stored index cannot be trusted. It is a cache, so the remedy is to build it again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the index is damaged")]
 pub struct Damaged;
 
-/// The methods of one snapshot.
+/// An index holds the methods of one snapshot.
 #[derive(Clone, Default)]
 pub struct Index {
-    parts: Vec<Part>,
-    /// How many files had to be read to reach this snapshot.
+    repository: RepositoryId,
+    parts: Vec<LiveSegment>,
+    /// This counts the files that had to be read to reach this snapshot.
     files_read: usize,
 }
 
 #[derive(Clone)]
-struct Part {
+struct LiveSegment {
     segment: Arc<Segment>,
-    /// Which of the segment's files the snapshot has.
+    /// A bit is set for each of the segment's files that the snapshot has.
     live: FixedBitSet,
 }
 
-impl Part {
+impl LiveSegment {
     fn live_places(&self, id: CodeId) -> Result<impl Iterator<Item = &PlaceRecord>, Damaged> {
-        let places = self.segment.find_code(id)?.map(|code| self.segment.places(code)).transpose()?;
-        Ok(places.into_iter().flatten().filter(|place| self.live.contains(place.file())))
+        let places = match self.segment.find_code(id)? {
+            Some(code) => self.segment.places(code)?,
+            None => &[],
+        };
+        Ok(places.iter().filter(|place| self.live.contains(place.file())))
     }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct FileFacts {
-    /// Set where the file's content shows it to be a test or generated.
+    /// This is set if the file's content shows that it is a test, or generated.
     pub left_out: Option<LeftOut>,
     pub is_misdecoded: bool,
     pub unchecked: UncheckedMethods,
@@ -77,14 +79,22 @@ pub struct Statistics {
 }
 
 impl Index {
-    /// Of code that stands in no file, for [`Index::look_up`] and [`Index::frequencies`].
+    /// Indexes code that belongs to no file. The result supports only [`Index::look_up`] and [`Index::frequencies`].
     pub fn of_codes<'a>(codes: impl IntoIterator<Item = &'a Code>) -> anyhow::Result<Self> {
-        let segment = Arc::new(build::build(vec![entry::Entry::of_codes(codes)])?);
-        Ok(Self { parts: vec![Part { segment, live: FixedBitSet::from_iter([0]) }], files_read: 0 })
+        let codes: Vec<Vec<u8>> = codes.into_iter().map(Code::to_bytes).collect();
+        let segment = Arc::new(build::build_from_codes(&codes)?);
+        Ok(Self { parts: vec![LiveSegment { segment, live: FixedBitSet::from_iter([0]) }], ..Self::default() })
+    }
+
+    /// Indexes all the source in a plain folder, in memory.
+    pub fn of_folder(folder: &Folder, reader: Reader) -> anyhow::Result<Self> {
+        let mut index = Self::default();
+        index.apply(&folder.snapshot(&[BString::default()], is_source, ANY_SOURCE_FILE)?.uncommitted, reader)?;
+        Ok(index)
     }
 
     pub fn code(&self, id: CodeId) -> Result<Code, Damaged> {
-        for Part { segment, .. } in &self.parts {
+        for LiveSegment { segment, .. } in &self.parts {
             if let Some(record) = segment.find_code(id)? {
                 return Code::from_bytes(segment.code_bytes(record)?).ok_or(Damaged);
             }
@@ -92,12 +102,12 @@ impl Index {
         Err(Damaged)
     }
 
-    /// Every method with this code, by path and position.
-    pub fn sites(&self, id: CodeId) -> Result<Vec<Site>, Damaged> {
+    /// Returns every method with this code, sorted by path and position.
+    pub fn sites(&self, id: CodeId) -> Result<Vec<MethodSite>, Damaged> {
         let mut sites = Vec::new();
         for part in &self.parts {
             for place in part.live_places(id)? {
-                let site = part.segment.site(place.method())?;
+                let site = part.segment.site(place.method(), self.repository)?;
                 if site.code != id {
                     return Err(Damaged);
                 }
@@ -108,9 +118,9 @@ impl Index {
         Ok(sites)
     }
 
-    /// Whether some method with this code stands in a file that is `wanted`.
+    /// Returns true if some method with this code is in a file that is `wanted`.
     pub fn stands_in(&self, id: CodeId, wanted: impl Fn(&BStr) -> bool) -> Result<bool, Damaged> {
-        for part @ Part { segment, .. } in &self.parts {
+        for part @ LiveSegment { segment, .. } in &self.parts {
             for place in part.live_places(id)? {
                 if wanted(segment.path(segment.file(place.file())?)?) {
                     return Ok(true);
@@ -120,17 +130,17 @@ impl Index {
         Ok(false)
     }
 
-    /// None for a file that the snapshot lacks.
+    /// Returns what is known of a file, or `None` if the snapshot does not have it.
     pub fn facts(&self, path: &BStr, content: Content) -> Result<Option<FileFacts>, Damaged> {
-        let Some((part, Found::AtPath(row))) = self.find(content, path)? else { return Ok(None) };
+        let Some((part, row)) = self.find_live(content, path)? else { return Ok(None) };
         let file = self.parts[part].segment.file(row)?;
         Ok(Some(file.facts.into()))
     }
 
-    /// The name of every method, as `Class.method`.
+    /// Returns the name of every method, as `Class.method`.
     pub fn method_names(&self) -> Result<impl Iterator<Item = Result<&str, Damaged>>, Damaged> {
         let mut files = Vec::new();
-        for Part { segment, live } in &self.parts {
+        for LiveSegment { segment, live } in &self.parts {
             for file in live.ones() {
                 files.push((segment, segment.file(file)?.methods.range()));
             }
@@ -138,10 +148,10 @@ impl Index {
         Ok(files.into_iter().flat_map(|(segment, methods)| methods.map(|method| segment.method_name(method))))
     }
 
-    /// The code of every method, sorted and without repeats.
+    /// Returns the code id of every method, sorted and without repeats.
     pub fn codes(&self) -> Result<Vec<CodeId>, Damaged> {
         let mut codes = Vec::new();
-        for Part { segment, live } in &self.parts {
+        for LiveSegment { segment, live } in &self.parts {
             for file in live.ones() {
                 for method in segment.file(file)?.methods.range() {
                     codes.push(CodeId(segment.code_of(method)?.id.get()));
@@ -153,27 +163,29 @@ impl Index {
         Ok(codes)
     }
 
-    /// The snapshot's files that could not be read, by path.
+    /// Returns the snapshot's files that could not be read, sorted by path.
     pub fn skipped(&self) -> Result<Vec<(BString, Skip)>, Damaged> {
         let mut skipped = Vec::new();
-        for Part { segment, live } in &self.parts {
+        for LiveSegment { segment, live } in &self.parts {
             for file in segment.skipped_files()?.filter(|&file| live.contains(file)) {
-                let entry = segment.entry(file)?;
-                skipped.extend(entry.methods.err().map(|skip| (entry.path, skip)));
+                let entry = segment.entry(file, self.repository)?;
+                if let Err(skip) = entry.methods {
+                    skipped.push((entry.file.path, skip));
+                }
             }
         }
         skipped.sort_by(|a, b| a.0.cmp(&b.0));
         Ok(skipped)
     }
 
-    /// Checks every block, where a scan checks only those that it reads.
+    /// Verifies the checksum of every block. A scan verifies only the blocks that it reads.
     pub fn verify(&self) -> Result<(), Damaged> {
         self.parts.iter().try_for_each(|part| part.segment.verify_all())
     }
 
     pub fn statistics(&self) -> Result<Statistics, Damaged> {
         let mut statistics = Statistics { files_read: self.files_read, ..Statistics::default() };
-        for Part { segment, live } in &self.parts {
+        for LiveSegment { segment, live } in &self.parts {
             statistics.bytes += segment.bytes().len();
             for file in live.ones() {
                 statistics.files += 1;

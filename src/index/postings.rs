@@ -1,9 +1,9 @@
-//! An inverted index from 32-bit features to the rows that have them.
+//! Builds an inverted index, which maps each 32-bit feature to its posting list: the rows that have the feature.
 
 use rayon::prelude::*;
 
-/// Packs a 32-bit feature and a row into one sorted `u32`. As many of the feature's high
-/// bits as a row needs choose the bucket, and the row takes the room that this frees.
+/// Packs a 32-bit feature and a row number into one sortable `u32`. If a row number needs n bits, the feature's top n
+/// bits choose the bucket and need not be stored, which leaves room for the row.
 #[derive(Clone, Copy)]
 pub struct PostingLayout {
     row_bits: u32,
@@ -33,13 +33,14 @@ impl PostingLayout {
 
 pub struct Postings {
     pub layout: PostingLayout,
-    /// Where each bucket starts, and where the last one ends.
+    /// These offsets say where each bucket starts, and where the last one ends.
     pub starts: Vec<usize>,
     pub postings: Vec<u32>,
 }
 
 impl Postings {
-    /// A counting sort into buckets, then a sort of each small bucket. No row may repeat a feature.
+    /// Distributes the postings into buckets with a counting sort, and then sorts each small bucket. No row may repeat
+    /// a feature.
     pub fn new<F: Copy>(rows: &[Vec<F>], bits: impl Fn(F) -> u32) -> Self {
         let layout = PostingLayout::new(rows.len());
         let mut next = vec![0; layout.buckets() + 1];
@@ -65,7 +66,7 @@ impl Postings {
         Self { layout, starts, postings }
     }
 
-    /// For each feature, its postings.
+    /// Returns the posting list of each feature.
     pub fn by_feature(&self) -> impl Iterator<Item = &[u32]> {
         let buckets = self.starts.windows(2).map(|bounds| &self.postings[bounds[0]..bounds[1]]);
         buckets.flat_map(|bucket| bucket.chunk_by(|a, b| (a ^ b) >> self.layout.row_bits == 0))

@@ -1,42 +1,51 @@
-//! Retrieval: the live code that shares the most and the rarest features with a query.
+//! Finds the live code that shares the most features, and the rarest ones, with a query.
 
 use rustc_hash::FxHashMap;
 
-use super::{CodeId, Damaged, Index, Part};
-use crate::syntax::{Code, Feature, Frequencies, rarity};
+use super::{Damaged, Index, LiveSegment};
+use crate::lang::{Code, CodeId, Feature, Frequencies, rarity};
 
-/// Of the code that has a feature, a query looks at no more than this: that with the lowest ids.
-/// The work is then bounded however many methods are alike, and as every feature takes the same
-/// sample, those methods still collect all of their shared features.
-const SAMPLE: usize = 48;
+/// A query reads at most this many entries of a feature's posting list, and takes those with the lowest code ids. That
+/// bounds the work however many methods are alike. Every feature samples by the same rule, so the sampled methods are
+/// still credited with all of their shared features.
+const MAX_SAMPLE: usize = 48;
 
 pub struct Lookup {
-    /// In no order.
+    /// The candidates are in no particular order.
     pub candidates: Vec<Candidate>,
     pub frequencies: Frequencies,
 }
 
-/// Its measures rank, and judge nothing.
+/// A candidate's measures only rank it. They do not decide whether it is a clone.
 #[derive(Clone, Copy)]
 pub struct Candidate {
     pub code: CodeId,
-    /// Of the shared features, by their rarity: high for a copied block, however large its method.
+    /// This sums the shared features, weighted by their rarity. It is high for a copied block, however large its method
+    /// is.
     pub weight: f32,
-    /// That weight as a share of all features: high for a copied method.
+    /// This is `weight` as a share of the weight of all features. It is high for a copied method.
     pub overlap: f32,
 }
 
+/// A posting names one piece of code that has a feature.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Holder {
+struct Posting {
     code: CodeId,
-    features: u32,
+    /// This counts all the features of the code.
+    feature_count: u32,
 }
 
-/// For each feature of a query, a sample of the other code that has it.
+/// Adds up what one piece of code shares with a query.
+struct Tally {
+    weight: f32,
+    feature_count: u32,
+}
+
+/// Holds, for each feature of a query, a sample of the other code that has the feature.
 struct Samples {
     frequencies: Frequencies,
-    /// One sample after another.
-    holders: Vec<Holder>,
+    /// The samples are stored one after another, and `frequencies` gives their lengths.
+    postings: Vec<Posting>,
 }
 
 impl Index {
@@ -44,33 +53,38 @@ impl Index {
         Ok(self.sample(query, CodeId::of(query))?.frequencies)
     }
 
-    /// `itself` is the code that stands for the query in the snapshot, and is not counted as other code.
+    /// Returns the candidates that pass `is_close`. `itself` is the code that stands for the query in the snapshot, and
+    /// is not counted as other code.
     pub fn look_up(
         &self,
         query: &Code,
         itself: CodeId,
         is_close: impl Fn(&Candidate) -> bool,
     ) -> Result<Lookup, Damaged> {
-        let Samples { frequencies, holders } = self.sample(query, itself)?;
-        let mut shared: FxHashMap<CodeId, (f32, u32)> = FxHashMap::default();
-        shared.reserve(holders.len());
-        let (mut query_weight, mut rest) = (0.0, holders.as_slice());
+        let Samples { frequencies, postings } = self.sample(query, itself)?;
+        let mut shared: FxHashMap<CodeId, Tally> = FxHashMap::default();
+        shared.reserve(postings.len());
+        let mut query_weight = 0.0;
+        let mut rest = postings.as_slice();
         for &(_, count) in &frequencies.0 {
-            // A full sample stands for any number, and one or two holders are about as telling as none.
-            let weight = rarity(if usize::from(count) == SAMPLE { 4 * count } else { count + 2 });
+            // A full sample may stand for any larger number, so its count is raised. A feature that one or two other
+            // methods have is about as telling as a unique one, so small counts are smoothed.
+            let weight = rarity(if usize::from(count) == MAX_SAMPLE { 4 * count } else { count + 2 });
             query_weight += weight;
-            for holder in rest.split_off(..count.into()).unwrap_or_default() {
-                shared.entry(holder.code).or_insert((0.0, holder.features)).0 += weight;
+            for posting in rest.split_off(..count.into()).unwrap_or_default() {
+                let tally =
+                    shared.entry(posting.code).or_insert(Tally { weight: 0.0, feature_count: posting.feature_count });
+                tally.weight += weight;
             }
         }
 
         let mean_weight = query_weight / frequencies.0.len() as f32;
         let candidates: Vec<Candidate> = shared
             .into_iter()
-            .map(|(code, (weight, features))| Candidate {
+            .map(|(code, Tally { weight, feature_count })| Candidate {
                 code,
                 weight,
-                overlap: 2.0 * weight / (query_weight + mean_weight * features as f32),
+                overlap: 2.0 * weight / (query_weight + mean_weight * feature_count as f32),
             })
             .filter(is_close)
             .collect();
@@ -79,42 +93,45 @@ impl Index {
 
     fn sample(&self, query: &Code, except: CodeId) -> Result<Samples, Damaged> {
         let features = Feature::all_of(query);
-        let postings = self.parts.iter().map(|part| part.segment.postings(&features));
-        let mut postings = postings.collect::<Result<Vec<_>, _>>()?;
-        let (mut holders, mut sample) = (Vec::with_capacity(features.len() * SAMPLE / 2), Vec::with_capacity(SAMPLE));
+        let lists = self.parts.iter().map(|part| part.segment.postings(&features));
+        let mut lists_by_part = lists.collect::<Result<Vec<_>, _>>()?;
+        let mut postings = Vec::with_capacity(features.len() * MAX_SAMPLE / 2);
+        let mut sample = Vec::with_capacity(MAX_SAMPLE);
         let mut frequencies = Vec::with_capacity(features.len());
         for (number, &feature) in features.iter().enumerate() {
-            for (part, postings) in self.parts.iter().zip(&mut postings) {
+            for (part, lists) in self.parts.iter().zip(&mut lists_by_part) {
                 let earlier = sample.len();
-                part.add_holders(&mut postings[number], except, &mut sample)?;
+                part.add_postings(&mut lists[number], except, &mut sample)?;
                 if earlier > 0 && sample.len() > earlier {
                     sample.sort();
                     sample.dedup();
-                    sample.truncate(SAMPLE);
+                    sample.truncate(MAX_SAMPLE);
                 }
             }
             frequencies.push((feature, sample.len() as u8));
-            holders.append(&mut sample);
+            postings.append(&mut sample);
         }
-        Ok(Samples { frequencies: Frequencies(frequencies), holders })
+        Ok(Samples { frequencies: Frequencies(frequencies), postings })
     }
 }
 
-impl Part {
-    fn add_holders(
+impl LiveSegment {
+    /// Adds the first live code among `rows` to `sample`, up to [`MAX_SAMPLE`] entries.
+    fn add_postings(
         &self,
         rows: impl Iterator<Item = usize>,
         except: CodeId,
-        sample: &mut Vec<Holder>,
+        sample: &mut Vec<Posting>,
     ) -> Result<(), Damaged> {
-        let (Self { segment, live }, full) = (self, sample.len() + SAMPLE);
+        let Self { segment, live } = self;
+        let full = sample.len() + MAX_SAMPLE;
         for row in rows {
             let record = segment.code(row)?;
             let code = CodeId(record.id.get());
             let is_live = live.contains(record.first_file.get() as usize)
                 || segment.places(record)?.iter().any(|place| live.contains(place.file()));
             if is_live && code != except {
-                sample.push(Holder { code, features: record.features.get() });
+                sample.push(Posting { code, feature_count: record.features.get() });
                 if sample.len() == full {
                     break;
                 }

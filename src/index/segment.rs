@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use bstr::{BStr, ByteSlice};
 use memmap2::Mmap;
@@ -10,12 +11,12 @@ use xxhash_rust::xxh3::xxh3_64;
 use zerocopy::FromBytes;
 
 use super::Damaged;
-use super::entry::Entry;
+use super::entry::{Entry, EntryMethod};
 use super::layout::*;
 use super::postings::PostingLayout;
-use crate::site::{CodeId, Site};
-use crate::snapshot::Content;
-use crate::syntax::{Access, Feature};
+use crate::lang::{Access, CodeId, Feature, Span};
+use crate::site::{MethodName, MethodSite};
+use crate::source::{Content, RepositoryId, SourceFile};
 
 enum Bytes {
     Mapped(Mmap),
@@ -25,7 +26,7 @@ enum Bytes {
 pub(super) struct Segment {
     bytes: Bytes,
     header: Header,
-    /// Where the checksums start.
+    /// The checksums start at this offset.
     data_length: usize,
     verified: Vec<AtomicBool>,
 }
@@ -40,7 +41,7 @@ impl Segment {
     }
 
     fn new(bytes: Bytes) -> Result<Self, Damaged> {
-        let header = Header { tables: [Span::new(0, 0); TABLES] };
+        let header = Header { tables: [Extent::new(0, 0); TABLES] };
         let mut segment = Self { bytes, header, data_length: 0, verified: Vec::new() };
         let length = segment.bytes().len();
         let blocks = length.div_ceil(BLOCK_BYTES + size_of::<u64>());
@@ -48,7 +49,7 @@ impl Segment {
         segment.verified.resize_with(blocks, AtomicBool::default);
         segment.header = Header::read_from_bytes(segment.verify(0..size_of::<Header>())?).map_err(|_| Damaged)?;
         let fits = segment.header.tables.iter().all(|table| table.range().end <= segment.data_length);
-        fits.then_some(segment).ok_or(Damaged)
+        if fits { Ok(segment) } else { Err(Damaged) }
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -62,7 +63,7 @@ impl Segment {
         matches!(self.bytes, Bytes::Mapped(_))
     }
 
-    /// A hash of the checksums, and so of everything.
+    /// Returns a hash of the checksums, which therefore depends on the whole content.
     pub fn name(&self) -> u64 {
         xxh3_64(&self.bytes()[self.data_length..])
     }
@@ -83,7 +84,8 @@ impl Segment {
         Ok(self.rows(TEXT, file.path.range())?.as_bstr())
     }
 
-    /// The row of the file with this content at `path`, or else one with this content elsewhere.
+    /// Returns the row of the file with this content at `path`, or else the row of one with this content at another
+    /// path.
     pub fn find_file(&self, content: Content, path: &BStr) -> Result<Option<Found>, Damaged> {
         let content = ContentRecord::from(content);
         let row = match self.search(FILES, |file| Ok((file.content, self.path(file)?).cmp(&(content, path))))? {
@@ -102,38 +104,41 @@ impl Segment {
         Ok(self.rows(SKIPPED, 0..self.len(SKIPPED))?.iter().map(|row| row.get() as usize))
     }
 
-    pub fn entry(&self, row: usize) -> Result<Entry, Damaged> {
+    pub fn entry(&self, row: usize, repository: RepositoryId) -> Result<Entry, Damaged> {
         let file = self.file(row)?;
-        let with_code = |method| Ok((self.site(method)?, self.code_bytes(self.code_of(method)?)?.to_vec()));
+        let with_code = |method| {
+            let site = self.site(method, repository)?;
+            let code = self.code_bytes(self.code_of(method)?)?.to_vec();
+            Ok(EntryMethod { site, code })
+        };
         let methods = match self.rows(TEXT, file.skip.range())? {
             [] => Ok(file.methods.range().map(with_code).collect::<Result<_, Damaged>>()?),
             skip => Err(serde_json::from_slice(skip).map_err(|_| Damaged)?),
         };
-        Ok(Entry { path: self.path(file)?.to_owned(), content: file.content.into(), methods, facts: file.facts.into() })
+        Ok(Entry { file: self.source_file(file, repository)?, methods, facts: file.facts.into() })
     }
 
-    pub fn site(&self, row: usize) -> Result<Site, Damaged> {
+    fn source_file(&self, file: &FileRecord, repository: RepositoryId) -> Result<SourceFile, Damaged> {
+        Ok(SourceFile { repository, path: self.path(file)?.to_owned(), content: file.content.into() })
+    }
+
+    pub fn site(&self, row: usize, repository: RepositoryId) -> Result<MethodSite, Damaged> {
         let method = self.row(METHODS, row)?;
         let file = self.file(method.file.get() as usize)?;
         let qualified = self.method_name(row)?;
         let (class, name) = qualified.rsplit_once('.').unwrap_or(("", qualified));
-        let (lines, tokens) = (method.lines.bounds(), method.tokens.bounds());
-        Ok(Site {
-            path: self.path(file)?.to_owned(),
-            content: file.content.into(),
-            class: class.to_owned(),
-            name: name.to_owned(),
-            identity: method.identity.get(),
-            lines: lines.0..=lines.1,
-            tokens: tokens.0..tokens.1,
-            part_of: None,
+        let lines = method.lines.bounds();
+        Ok(MethodSite {
+            file: self.source_file(file, repository)?,
+            name: MethodName { class: class.to_owned(), name: name.to_owned(), identity: method.identity.get() },
+            span: Span { tokens: method.tokens.bounds(), bytes: method.bytes.bounds(), lines: lines.start..=lines.end },
             access: Access::from_byte(method.access).ok_or(Damaged)?,
             primitives: method.primitives,
             code: CodeId(self.code_of(row)?.id.get()),
         })
     }
 
-    /// The name has the form `Class.method`.
+    /// Returns a name of the form `Class.method`.
     pub fn method_name(&self, row: usize) -> Result<&str, Damaged> {
         self.rows(TEXT, self.row(METHODS, row)?.name.range())?.to_str().map_err(|_| Damaged)
     }
@@ -147,8 +152,10 @@ impl Segment {
     }
 
     pub fn find_code(&self, id: CodeId) -> Result<Option<&CodeRecord>, Damaged> {
-        let row = self.search(CODES, |code| Ok(code.id.get().cmp(&id.0)))?;
-        row.ok().map(|row| self.code(row)).transpose()
+        match self.search(CODES, |code| Ok(code.id.get().cmp(&id.0)))? {
+            Ok(row) => Ok(Some(self.code(row)?)),
+            Err(_) => Ok(None),
+        }
     }
 
     pub fn code_bytes(&self, code: &CodeRecord) -> Result<&[u8], Damaged> {
@@ -159,10 +166,10 @@ impl Segment {
         self.rows(PLACES, code.places.range())
     }
 
-    /// For each feature, the rows of the code that has it, in the order of their ids.
+    /// Returns each feature's posting list: the rows of the code that has the feature, in the order of their ids.
     pub fn postings(&self, features: &[Feature]) -> Result<Vec<impl Iterator<Item = usize>>, Damaged> {
         let layout = PostingLayout::new(self.len(CODES));
-        // In two short loops, so that the processor can wait for many reads at once.
+        // The work is split into two short loops, so that the processor can wait for many memory reads at once.
         let mut buckets = Vec::with_capacity(features.len());
         for bucket in features.iter().map(|feature| layout.bucket(feature.bits())) {
             let bounds = self.rows(BUCKETS, bucket..bucket + 2)?;
@@ -171,6 +178,7 @@ impl Segment {
         let lists = features.iter().zip(buckets).map(|(feature, postings)| {
             let first = layout.posting(feature.bits(), 0);
             let rest = &postings[postings.partition_point(|posting| posting.get() < first)..];
+            // The XOR cancels the feature's bits and leaves the row. Another feature's posting leaves a larger number.
             rest.iter()
                 .map(move |posting| (posting.get() ^ first) as usize)
                 .take_while(move |&row| row < layout.buckets())
@@ -197,7 +205,7 @@ impl Segment {
         <[T]>::ref_from_bytes(bytes).map_err(|_| Damaged)
     }
 
-    /// A binary search that reads, and so verifies, only the rows that it probes.
+    /// Does a binary search that reads, and so verifies, only the rows that it probes.
     fn search<T: Record>(
         &self,
         table: Table<T>,

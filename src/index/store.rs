@@ -1,7 +1,7 @@
-//! The index on disk: segment files, and a manifest that says which of their files recent trees have.
+//! Stores the index on disk, as segment files and a manifest that lists the live files of each recent tree.
 //!
-//! Files are written whole and renamed into place, the manifest last, under a lock. A run that is
-//! killed leaves the old index, and files that the next writer sweeps away.
+//! A writer holds a lock, writes each file whole, and renames it into place, with the manifest last. A run that is
+//! killed therefore leaves the old index intact, and the next writer deletes its leftover files.
 
 use std::cell::Cell;
 use std::fs::{self, File, TryLockError};
@@ -18,25 +18,24 @@ use serde::{Deserialize, Serialize};
 use super::layout::FORMAT;
 use super::merge::merge_tiers;
 use super::segment::Segment;
-use super::{Damaged, Index, Part, Reader};
-use crate::progress::Progress;
-use crate::sealed::{seal, unseal};
-use crate::snapshot::{ObjectId, Trees};
+use super::{Damaged, Index, LiveSegment, Reader};
+use crate::source::{ObjectId, Trees};
+use crate::support::{Progress, verify_checksum, with_checksum};
 
 const MANIFEST: &str = "clonebot.manifest";
 const LOCK: &str = "clonebot.lock";
 const SEGMENT_SUFFIX: &str = ".clonebot-segment";
 const UNFINISHED_SUFFIX: &str = ".clonebot-unfinished";
-const RECENT_TREES: usize = 8;
-/// Far more than any real one takes.
-const MOST_MANIFEST_BYTES: u64 = 64 << 20;
+const MAX_RECENT_TREES: usize = 8;
+/// A real manifest is far smaller than this.
+const MAX_MANIFEST_BYTES: u64 = 64 << 20;
 
 pub struct Store {
     folder: PathBuf,
     gave_up: Cell<bool>,
 }
 
-/// What a run may start from.
+/// Says whether a run may start from the stored index.
 #[derive(Clone, Copy)]
 pub enum Trust {
     Stored,
@@ -45,10 +44,10 @@ pub enum Trust {
 
 #[derive(Default, Serialize, Deserialize)]
 struct Manifest {
-    /// All that decides what is stored for a blob.
+    /// The recipe describes everything that decides what is stored for a blob.
     recipe: String,
     segments: Vec<u64>,
-    /// Newest first.
+    /// The newest tree comes first.
     trees: Vec<RecentTree<Vec<usize>>>,
 }
 
@@ -56,7 +55,7 @@ struct Manifest {
 struct RecentTree<Live> {
     tree: ObjectId,
     paths_key: u64,
-    /// For each segment.
+    /// Each segment has one entry here, which says which of its files the tree has.
     live: Vec<Live>,
 }
 
@@ -77,13 +76,16 @@ struct Contents {
 }
 
 impl Contents {
-    /// The index of one of `self.trees`, or of the empty tree.
+    /// Returns the index of one of `self.trees`, or of the empty tree.
     fn index(&self, tree: Option<&RecentTree<FixedBitSet>>) -> Index {
-        let part = |(number, segment): (usize, &Arc<Segment>)| Part {
-            live: tree.map_or_else(|| none_live(segment), |tree| tree.live[number].clone()),
+        let part = |(number, segment): (usize, &Arc<Segment>)| LiveSegment {
+            live: match tree {
+                Some(tree) => tree.live[number].clone(),
+                None => none_live(segment),
+            },
             segment: segment.clone(),
         };
-        Index { parts: self.segments.iter().enumerate().map(part).collect(), files_read: 0 }
+        Index { parts: self.segments.iter().enumerate().map(part).collect(), ..Index::default() }
     }
 
     fn index_of(&self, tree: ObjectId, paths_key: u64) -> Option<Index> {
@@ -93,7 +95,7 @@ impl Contents {
 
     fn record(&mut self, tree: ObjectId, paths_key: u64, index: Index) -> Result<()> {
         let (segments, live): (Vec<_>, Vec<_>) = index.parts.into_iter().map(|part| (part.segment, part.live)).unzip();
-        self.trees.truncate(RECENT_TREES - 1);
+        self.trees.truncate(MAX_RECENT_TREES - 1);
         for recent in &mut self.trees {
             recent.live.extend(segments[self.segments.len()..].iter().map(|segment| none_live(segment)));
         }
@@ -116,8 +118,8 @@ impl Store {
         &self.folder
     }
 
-    /// The index of `tree`, reached from a recent one and stored for the next run. The second value
-    /// says why it could not be stored, which is no reason to stop a scan.
+    /// Returns the index of `tree`, which is updated from that of a recent tree and stored for the next run. The second
+    /// value says why it could not be stored, which is no reason to stop a scan.
     pub fn index(
         &self,
         tree: ObjectId,
@@ -132,8 +134,11 @@ impl Store {
             Trust::Stored => self.load(&recipe),
             Trust::Nothing => Ok(Some(Contents::default())),
         };
-        // Reading needs no lock. What seems damaged because a writer came between is read again.
-        if let Some(index) = load().ok().flatten().and_then(|contents| contents.index_of(tree, paths_key)) {
+        // Reading needs no lock. A concurrent writer can make the index look damaged, so after a failure it is read
+        // again under the lock.
+        if let Ok(Some(contents)) = load()
+            && let Some(index) = contents.index_of(tree, paths_key)
+        {
             return Ok((index, Ok(())));
         }
         let lock = self.lock(patience, reader.progress);
@@ -145,7 +150,7 @@ impl Store {
             return Ok((index, Ok(())));
         }
 
-        // A recent tree may be gone: collected by git, or named by a cache from another clone.
+        // A recent tree may be missing, because git collected it or because the cache came from another clone.
         let mut usable = contents.trees.iter().filter(|recent| recent.paths_key == paths_key && trees.has(recent.tree));
         let reached = usable.find_map(|recent| Some((recent, trees.diff(Some(recent.tree), Some(tree)).ok()?)));
         let (mut index, changes) = match reached {
@@ -160,15 +165,19 @@ impl Store {
         Ok((Index { files_read, ..contents.index(contents.trees.first()) }, saved))
     }
 
-    /// Once its patience has run out, a store does not wait again.
+    /// Waits up to `patience` for the lock. After one timeout, the store does not wait again until it has held the
+    /// lock.
     fn lock(&self, patience: Duration, progress: &dyn Progress) -> io::Result<File> {
         const STEP: Duration = Duration::from_millis(2);
         fs::create_dir_all(&self.folder)?;
-        let lock = File::options().create(true).append(true).read(true).open(self.cleared(LOCK)?)?;
+        let lock = File::options().create(true).append(true).read(true).open(self.cleared_path(LOCK)?)?;
         let mut waited = Duration::ZERO;
         loop {
             match lock.try_lock() {
-                Ok(()) => return Ok(lock),
+                Ok(()) => {
+                    self.gave_up.set(false);
+                    return Ok(lock);
+                }
                 Err(TryLockError::Error(error)) => return Err(error),
                 Err(_) if waited > patience || self.gave_up.get() => break,
                 Err(_) if waited == 1000 * STEP => progress.note("waiting for another run that is using the index"),
@@ -180,24 +189,30 @@ impl Store {
         Err(io::Error::other("another run is using it"))
     }
 
-    /// The path of one of the index's files, with nothing but a file there.
-    fn cleared(&self, name: &str) -> io::Result<PathBuf> {
+    /// Returns the path of one of the index's files, after removing anything there that is not a regular file.
+    fn cleared_path(&self, name: &str) -> io::Result<PathBuf> {
         let path = self.folder.join(name);
-        if is_odd(&path) {
+        if is_irregular_file(&path) {
             fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path))?;
         }
         Ok(path)
     }
 
-    /// None if it was made by another recipe.
+    /// Returns the stored index, or `None` if it was made with another recipe.
     fn load(&self, recipe: &str) -> Result<Option<Contents>, Damaged> {
         let path = self.folder.join(MANIFEST);
         let Ok(metadata) = path.symlink_metadata() else { return Ok(Some(Contents::default())) };
-        let bytes = Some(path).filter(|_| metadata.is_file() && metadata.len() <= MOST_MANIFEST_BYTES);
-        let bytes = bytes.and_then(|path| fs::read(path).ok()).ok_or(Damaged)?;
-        let manifest = serde_json::from_slice::<Manifest>(unseal(&bytes).ok_or(Damaged)?).ok();
-        let Some(manifest) = manifest.filter(|stored| stored.recipe == recipe) else { return Ok(None) };
-        let segments: Vec<_> = manifest.segments.iter().map(|&name| self.map(name)).collect::<Result<_, _>>()?;
+        if !metadata.is_file() || metadata.len() > MAX_MANIFEST_BYTES {
+            return Err(Damaged);
+        }
+        let bytes = fs::read(path).map_err(|_| Damaged)?;
+        let json = verify_checksum(&bytes).ok_or(Damaged)?;
+        let manifest = match serde_json::from_slice::<Manifest>(json) {
+            Ok(manifest) if manifest.recipe == recipe => manifest,
+            _ => return Ok(None),
+        };
+        let segments: Vec<_> =
+            manifest.segments.iter().map(|&name| self.map_segment(name)).collect::<Result<_, _>>()?;
         if manifest.trees.iter().any(|tree| tree.live.len() != segments.len()) {
             return Err(Damaged);
         }
@@ -207,13 +222,17 @@ impl Store {
         Ok(Some(Contents { trees: manifest.trees.iter().map(|tree| tree.map(unpack)).collect(), segments }))
     }
 
-    fn map(&self, name: u64) -> Result<Arc<Segment>, Damaged> {
-        let path = Some(self.folder.join(segment_file(name))).filter(|path| !is_odd(path)).ok_or(Damaged)?;
+    fn map_segment(&self, name: u64) -> Result<Arc<Segment>, Damaged> {
+        let path = self.folder.join(segment_file(name));
+        if is_irregular_file(&path) {
+            return Err(Damaged);
+        }
         let file = File::open(path).map_err(|_| Damaged)?;
         // SAFETY: a mapped file must not change. Segments are only ever replaced by rename or
         // unlinked, and neither touches the bytes behind an existing map.
         let map = unsafe { Mmap::map(&file) }.map_err(|_| Damaged)?;
-        Some(Arc::new(Segment::mapped(map)?)).filter(|segment| segment.name() == name).ok_or(Damaged)
+        let segment = Segment::mapped(map)?;
+        if segment.name() == name { Ok(Arc::new(segment)) } else { Err(Damaged) }
     }
 
     fn save(&self, contents: &Contents, recipe: String) -> io::Result<()> {
@@ -223,7 +242,7 @@ impl Store {
         }
         let kept: Vec<String> = names.iter().copied().map(segment_file).collect();
         let trees = contents.trees.iter().map(|tree| tree.map(|(_, live)| live.as_slice().to_vec())).collect();
-        self.write(MANIFEST, &seal(serde_json::to_vec(&Manifest { recipe, segments: names, trees })?))?;
+        self.write(MANIFEST, &with_checksum(serde_json::to_vec(&Manifest { recipe, segments: names, trees })?))?;
 
         for entry in fs::read_dir(&self.folder)?.flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
@@ -235,18 +254,19 @@ impl Store {
         Ok(())
     }
 
-    /// Does not wait for the disk: what a power cut damages, the checksums catch.
+    /// Replaces a file atomically. It does not wait for the disk, because the checksums catch what a power cut damages.
     fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
         let create = |path: &Path| File::create_new(path);
         let mut file = tempfile::Builder::new().suffix(UNFINISHED_SUFFIX).make_in(&self.folder, create)?;
         file.write_all(bytes)?;
-        file.persist(self.cleared(name)?)?;
+        file.persist(self.cleared_path(name)?)?;
         Ok(())
     }
 }
 
-/// A cache that someone else made may hold a link, a pipe or a folder in a file's place.
-fn is_odd(path: &Path) -> bool {
+/// Returns true if something other than a regular file is at `path`. A cache that someone else made may hold a link, a
+/// pipe or a folder in a file's place.
+fn is_irregular_file(path: &Path) -> bool {
     path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file())
 }
 

@@ -10,15 +10,16 @@ use rayon::prelude::*;
 use super::build::build;
 use super::entry::Entry;
 use super::segment::Found;
-use super::{Damaged, Index, Part};
-use crate::progress::Progress;
-use crate::scope::Scope;
-use crate::snapshot::{Content, FileChange, Files};
+use super::{Damaged, Index, LiveSegment};
+use crate::config::Scope;
+use crate::site::ParseCache;
+use crate::source::{Content, FileChange, RepositoryId, SourceFile};
+use crate::support::Progress;
 
-/// What it takes to index a file.
+/// Bundles what is needed to index a file.
 #[derive(Clone, Copy)]
 pub struct Reader<'a> {
-    pub files: &'a dyn Files,
+    pub files: &'a ParseCache,
     pub scope: &'a Scope,
     pub progress: &'a dyn Progress,
 }
@@ -31,37 +32,54 @@ impl Index {
         for change in changes.iter().filter(|change| reader.scope.checks(change.path.as_bstr())) {
             let path = change.path.as_bstr();
             if let Some(old) = change.old {
-                let Some((part, Found::AtPath(row))) = self.find(old, path)? else { return Err(Damaged.into()) };
+                let (part, row) = self.find_live(old, path)?.ok_or(Damaged)?;
                 self.parts[part].live.remove(row);
             }
             let Some(new) = change.new else { continue };
-            match self.find(new, path)?.filter(|_| new != Content::OnDisk) {
+            let file = SourceFile { repository: self.repository, path: path.to_owned(), content: new };
+            match self.find(new, path)? {
+                // A file on disk may have changed since it was indexed, so it is always read.
+                _ if new == Content::OnDisk => unseen.push(file),
                 Some((part, Found::AtPath(row))) => self.parts[part].live.insert(row),
                 Some((part, Found::Elsewhere(row))) => {
-                    let entry = self.parts[part].segment.entry(row)?;
-                    // Only whether it is a test depends on a file's path.
-                    if reader.scope.may_be_test(path) == reader.scope.may_be_test(entry.path.as_bstr()) {
-                        entries.push(Entry { path: path.to_owned(), ..entry });
+                    let entry = self.parts[part].segment.entry(row, self.repository)?;
+                    // A moved file can keep its entry, because the path decides only whether the file is a test.
+                    let rules = &reader.scope.methods;
+                    if rules.may_be_test(path) == rules.may_be_test(entry.file.path.as_bstr()) {
+                        entries.push(Entry { file, ..entry });
                     } else {
-                        unseen.push((path, new));
+                        unseen.push(file);
                     }
                 }
-                None => unseen.push((path, new)),
+                None => unseen.push(file),
             }
         }
         self.files_read += unseen.len();
-        entries.extend(reader.read_all(&unseen)?);
+        entries.extend(reader.read_all(self.repository, unseen)?);
         if !entries.is_empty() {
             let segment = Arc::new(build(entries)?);
             let mut live = FixedBitSet::with_capacity(segment.file_count());
             live.insert_range(..);
-            self.parts.push(Part { segment, live });
+            self.parts.push(LiveSegment { segment, live });
         }
         Ok(())
     }
 
-    /// No two segments hold the same content at the same path.
-    pub(super) fn find(&self, content: Content, path: &BStr) -> Result<Option<(usize, Found)>, Damaged> {
+    /// Returns the part and the row of a file that the snapshot has. Older parts may hold outdated versions of a file
+    /// on disk, so only a live row counts.
+    pub(super) fn find_live(&self, content: Content, path: &BStr) -> Result<Option<(usize, usize)>, Damaged> {
+        for (number, part) in self.parts.iter().enumerate() {
+            if let Some(Found::AtPath(row)) = part.segment.find_file(content, path)?
+                && part.live.contains(row)
+            {
+                return Ok(Some((number, row)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Finds this content, whether or not it is live. A match at `path` is preferred to one at another path.
+    fn find(&self, content: Content, path: &BStr) -> Result<Option<(usize, Found)>, Damaged> {
         let mut elsewhere = None;
         for (number, part) in self.parts.iter().enumerate() {
             match part.segment.find_file(content, path)? {
@@ -75,13 +93,13 @@ impl Index {
 }
 
 impl Reader<'_> {
-    fn read_all(self, files: &[(&BStr, Content)]) -> Result<Vec<Entry>> {
-        self.files.expect(&mut files.iter().map(|&(_, content)| content))?;
+    fn read_all(self, repository: RepositoryId, files: Vec<SourceFile>) -> Result<Vec<Entry>> {
+        self.files.expect(repository, &mut files.iter().map(|file| file.content))?;
         self.progress.start("Indexing", files.len());
-        let entries = files.par_iter().map(|&(path, content)| {
-            let source = self.files.parse(path, content)?;
+        let entries = files.into_par_iter().map(|file| {
+            let parsed = self.files.parse(&file)?;
             self.progress.step();
-            Ok(Entry::new(path, content, source, self.scope))
+            Ok(Entry::new(file, parsed, &self.scope.methods))
         });
         let entries = entries.collect();
         self.progress.finish();

@@ -2,29 +2,29 @@
 
 use multiversion::multiversion;
 
-use super::sketch::Statement;
+use super::sketch::StatementSketch;
 
-/// Less alike than this, two statements are not paired.
-const LEAST_LIKENESS: f32 = 0.45;
+/// Two statements that are less alike than this are not paired.
+const MIN_LIKENESS: f32 = 0.45;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Cell {
     pub shape: f32,
     pub api: f32,
     pub names: f32,
-    /// The words that the two have in common, roughly.
+    /// This is roughly the number of words that the two have in common.
     pub mass: f32,
 }
 
 impl Cell {
     #[inline(always)]
-    pub fn new(a: &Statement, b: &Statement) -> Self {
+    pub fn new(a: &StatementSketch, b: &StatementSketch) -> Self {
         let shape = a.shape.likeness(&b.shape).unwrap_or(0.0);
         // Where neither has a name of some sort, the shape speaks for it.
         let api = a.api.likeness(&b.api).unwrap_or(shape * shape);
         let names = a.names.likeness(&b.names).unwrap_or(shape * api);
         let likeness = Self { shape, api, names, mass: 0.0 }.likeness();
-        let mass = if likeness < LEAST_LIKENESS { 0.01 * likeness } else { likeness * a.words.min(b.words) };
+        let mass = if likeness < MIN_LIKENESS { 0.01 * likeness } else { likeness * a.words.min(b.words) };
         Self { shape, api, names, mass }
     }
 
@@ -33,19 +33,19 @@ impl Cell {
     }
 
     fn is_alike(&self) -> bool {
-        self.mass >= LEAST_LIKENESS
+        self.mass >= MIN_LIKENESS
     }
 }
 
 pub(super) struct Alignment {
     cells: Vec<Cell>,
     columns: usize,
-    /// Row and column of each pairing, in order.
+    /// Each pairing is a row and a column, and they are in order.
     pub pairs: Vec<(usize, usize)>,
 }
 
 impl Alignment {
-    pub fn new(rows: &[Statement], columns: &[Statement]) -> Self {
+    pub fn new(rows: &[StatementSketch], columns: &[StatementSketch]) -> Self {
         let cells = cells(rows, columns);
         let mut alignment = Self { cells, columns: columns.len(), pairs: Vec::new() };
         alignment.pairs = alignment.heaviest_path(rows.len());
@@ -56,7 +56,7 @@ impl Alignment {
         &self.cells[row * self.columns + column]
     }
 
-    /// A longest common subsequence, weighted by mass.
+    /// Returns a longest common subsequence, weighted by mass.
     fn heaviest_path(&self, rows: usize) -> Vec<(usize, usize)> {
         let width = self.columns + 1;
         let mut best = vec![0.0f32; (rows + 1) * width];
@@ -89,7 +89,7 @@ impl Alignment {
 
 /// The first x86-64 processors cannot count bits, so the instruction is chosen at run time.
 #[multiversion(targets("x86_64+avx2+popcnt"))]
-fn cells(rows: &[Statement], columns: &[Statement]) -> Vec<Cell> {
+fn cells(rows: &[StatementSketch], columns: &[StatementSketch]) -> Vec<Cell> {
     let mut cells = vec![Cell::default(); rows.len() * columns.len()];
     for (row, cells) in rows.iter().zip(cells.chunks_exact_mut(columns.len().max(1))) {
         for (column, cell) in columns.iter().zip(cells) {
@@ -99,7 +99,7 @@ fn cells(rows: &[Statement], columns: &[Statement]) -> Vec<Cell> {
     cells
 }
 
-/// One instruction, where `f32::max` takes several to mind NaN.
+/// This is one instruction, where `f32::max` takes several to mind NaN.
 fn larger(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
 }

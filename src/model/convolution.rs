@@ -8,7 +8,7 @@ use burn::tensor::{Int, Tensor};
 
 /// The shape of one image.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Grid {
+pub struct Grid {
     pub height: usize,
     pub width: usize,
     pub channels: usize,
@@ -21,11 +21,11 @@ impl Grid {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Convolution {
+pub struct Convolution {
     pub input: Grid,
     pub kernel: usize,
     pub stride: usize,
-    /// Rows and columns of zeros on every side.
+    /// This many rows and columns of zeros surround the input.
     pub padding: usize,
     pub filters: usize,
 }
@@ -35,7 +35,7 @@ impl Convolution {
         Grid { height: self.steps(self.input.height), width: self.steps(self.input.width), channels: self.filters }
     }
 
-    /// After 2×2 pooling, which drops an odd last row or column.
+    /// Returns the shape after 2×2 pooling, which drops an odd last row or column.
     pub const fn pooled(self) -> Grid {
         let Grid { height, width, channels } = self.output();
         Grid { height: height / 2, width: width / 2, channels }
@@ -49,13 +49,13 @@ impl Convolution {
         LinearConfig::new(self.kernel * self.kernel * self.input.channels, self.filters)
     }
 
-    /// One image a row, in and out.
+    /// The input and the output have one image in each row.
     pub fn apply(self, weights: &Linear, input: Tensor<2>) -> Tensor<2> {
         let Grid { height, width, .. } = self.output();
         self.apply_at(positions(height, width), weights, input)
     }
 
-    /// With 2×2 max pooling. Each corner of the pools is worked out as a plane of its own, so
+    /// Convolves, and then takes the largest of each 2×2 pool. Each corner of the pools is worked out as a plane of its own, so
     /// pooling gathers nothing.
     pub fn apply_and_pool(self, weights: &Linear, input: Tensor<2>) -> Tensor<2> {
         let ([images, _], pooled) = (input.dims(), self.pooled());
@@ -97,4 +97,50 @@ impl Convolution {
 
 fn positions(height: usize, width: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..height).flat_map(move |y| (0..width).map(move |x| (y, x)))
+}
+
+#[cfg(test)]
+mod tests {
+    use burn::tensor::module::{conv2d, max_pool2d};
+    use burn::tensor::ops::{ConvOptions, MaxPoolOptions};
+    use burn::tensor::{Device, TensorData};
+
+    use super::*;
+
+    const IMAGES: usize = 3;
+
+    /// Returns what burn makes of the same input and weights. Burn puts the channels first.
+    fn by_burn(convolution: Convolution, weights: &Linear, input: Tensor<2>) -> Tensor<4> {
+        let Convolution { input: grid, kernel, stride, padding, filters } = convolution;
+        let input = input.reshape([IMAGES, grid.height, grid.width, grid.channels]).permute([0, 3, 1, 2]);
+        let kernels = weights.weight.val().reshape([kernel, kernel, grid.channels, filters]).permute([3, 2, 0, 1]);
+        let bias = weights.bias.as_ref().map(|bias| bias.val());
+        conv2d(input, kernels, bias, ConvOptions::new([stride; 2], [padding; 2], [1; 2], 1))
+    }
+
+    fn assert_same(ours: Tensor<2>, theirs: Tensor<4>, convolution: Convolution) {
+        let theirs: Tensor<2> = theirs.permute([0, 2, 3, 1]).flatten(1, 3);
+        assert_eq!(ours.dims(), theirs.dims(), "{convolution:?}");
+        let differences = (ours - theirs).abs().into_data();
+        assert!(differences.iter::<f32>().all(|difference| difference < 1e-4), "{convolution:?}");
+    }
+
+    #[test]
+    fn convolution_and_pooling_agree_with_burn() {
+        let (device, mut rng) = (Device::flex(), fastrand::Rng::with_seed(1));
+        for _ in 0..40 {
+            let input = Grid { height: rng.usize(8..=16), width: rng.usize(8..=16), channels: rng.usize(1..=6) };
+            let (kernel, stride) = (rng.usize(1..=5), rng.usize(1..=2));
+            let convolution =
+                Convolution { input, kernel, stride, padding: rng.usize(0..=kernel / 2), filters: rng.usize(1..=4) };
+            let weights = convolution.weights().init(&device);
+            let values: Vec<f32> = (0..IMAGES * input.values()).map(|_| rng.f32() - 0.5).collect();
+            let images = Tensor::<2>::from_data(TensorData::new(values, [IMAGES, input.values()]), &device);
+
+            let expected = by_burn(convolution, &weights, images.clone());
+            assert_same(convolution.apply(&weights, images.clone()), expected.clone(), convolution);
+            let pooled = max_pool2d(expected, MaxPoolOptions::new([2; 2]));
+            assert_same(convolution.apply_and_pool(&weights, images), pooled, convolution);
+        }
+    }
 }

@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::sealed::{seal, unseal};
+use crate::support::{verify_checksum, with_checksum};
 
 const MAGIC: &[u8] = b"clonebot model\n";
 const FORMAT: u32 = 1;
@@ -38,16 +38,16 @@ pub struct Envelope<'a> {
 }
 
 impl<'a> Envelope<'a> {
-    pub fn seal(&self) -> Result<Vec<u8>> {
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let header = Header { format: FORMAT, architecture: self.architecture, threshold: self.threshold };
-        Ok(seal([MAGIC, &serde_json::to_vec(&header)?, b"\n", self.content].concat()))
+        Ok(with_checksum([MAGIC, &serde_json::to_vec(&header)?, b"\n", self.content].concat()))
     }
 
     pub fn open(bytes: &'a [u8]) -> Result<Self> {
         ensure!(bytes.starts_with(MAGIC), "it is not a clonebot model: `clonebot train` makes one");
-        let sealed = unseal(bytes).context(DAMAGED)?;
+        let verified = verify_checksum(bytes).context(DAMAGED)?;
         let (header, content) =
-            sealed.strip_prefix(MAGIC).and_then(|rest| rest.split_once_str("\n")).context(DAMAGED)?;
+            verified.strip_prefix(MAGIC).and_then(|rest| rest.split_once_str("\n")).context(DAMAGED)?;
 
         let Header::<Value> { format, architecture: name, threshold } =
             serde_json::from_slice(header).context(DAMAGED)?;

@@ -1,47 +1,53 @@
 //! A network in a model file, with its weights as a burn record.
 
-use std::path::Path;
-
-use anyhow::{Result, anyhow};
-use burn::module::Module;
+use anyhow::{Result, anyhow, ensure};
 use burn::store::ModuleRecord;
 use burn::tensor::{Bytes, Device};
 
-use super::envelope::{self, Architecture, DAMAGED, Envelope};
-use super::{Model, Network, Weights};
+use super::envelope::{DAMAGED, Envelope};
+use super::network::NetworkScorer;
+use super::{Model, Network, Processor, Relation};
 
-impl Model {
-    /// The model that ships in the binary.
-    pub fn embedded() -> Result<Self> {
-        Self::from_bytes(include_bytes!("../../model/default.model"))
+/// A network on the CPU, and the score from which its training calls a pair a clone.
+#[derive(Clone, Debug)]
+pub struct TrainedNetwork<N> {
+    pub network: N,
+    pub threshold: f32,
+}
+
+impl<N: Network> TrainedNetwork<N> {
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::from_envelope(&Envelope::open(bytes)?)
     }
 
-    pub fn load(path: &Path) -> Result<Self> {
-        envelope::load(path, Self::from_bytes)
+    pub fn from_envelope(envelope: &Envelope) -> Result<Self> {
+        ensure!(envelope.architecture == N::ARCHITECTURE, "it has another architecture");
+        let network = ModuleRecord::from_bytes(Bytes::from_bytes_vec(envelope.content.to_vec()))
+            .and_then(|record| N::new(&Device::flex()).try_load_record(record))
+            .map_err(|error| anyhow!("{DAMAGED} ({error})"))?;
+        Ok(Self { network, threshold: envelope.threshold })
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let (architecture, record) = match self.weights.clone() {
-            Weights::Relation(network) => (Architecture::Relation, network.into_record()),
-            Weights::LeNet(network) => (Architecture::LeNet, network.into_record()),
-        };
-        let content = record.into_bytes().map_err(|error| anyhow!("{error}"))?;
-        Envelope { architecture, threshold: self.threshold, content: &content }.seal()
+        let content = self.network.clone().into_record().into_bytes().map_err(|error| anyhow!("{error}"))?;
+        Envelope { architecture: N::ARCHITECTURE, threshold: self.threshold, content: &content }.to_bytes()
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let Envelope { architecture, threshold, content } = Envelope::open(bytes)?;
-        let weights = match architecture {
-            Architecture::Relation => Weights::Relation(network(content)?),
-            Architecture::LeNet => Weights::LeNet(network(content)?),
-            Architecture::Reuse => anyhow::bail!("it judges whole files, for `clonebot reuse`"),
-        };
-        Ok(Self::new(weights, threshold))
+    pub fn into_model(self, processor: Processor) -> Model {
+        Model::new(NetworkScorer { network: self.network, processor }, self.threshold)
     }
 }
 
-fn network<N: Network>(weights: &[u8]) -> Result<Box<N>> {
-    ModuleRecord::from_bytes(Bytes::from_bytes_vec(weights.to_vec()))
-        .and_then(|record| N::new(&Device::flex()).try_load_record(record).map(Box::new))
-        .map_err(|error| anyhow!("{DAMAGED} ({error})"))
+impl TrainedNetwork<Relation> {
+    /// Returns the network that ships in the binary.
+    pub fn embedded() -> Result<Self> {
+        Self::from_bytes(include_bytes!("../../model/default.model"))
+    }
+}
+
+impl Model {
+    /// Returns the model that ships in the binary, on the CPU.
+    pub fn embedded() -> Result<Self> {
+        Ok(TrainedNetwork::embedded()?.into_model(Processor::Cpu))
+    }
 }

@@ -6,40 +6,65 @@ use burn::tensor::activation::sigmoid;
 use burn::tensor::{Device, Tensor};
 use rayon::prelude::*;
 
-use super::{Processor, Scores, Sketch};
+use super::envelope::Architecture;
+use super::{Picture, Processor, Scorer, Scores, Sketch};
 
-pub trait Network: Module + Sync {
+pub trait Network: Module + Sync + 'static {
     type Image: Clone + Send + Sync + 'static;
-    /// Whether it needs [`Sketch::opening`], which only the source file can give.
-    const READS_TOKENS: bool;
-    /// Roughly, on one core.
+    /// A model file names its network by this.
+    const ARCHITECTURE: Architecture;
+    /// One core takes roughly this long to score one image.
     const CPU_SECONDS_AN_IMAGE: f64;
 
-    /// With weights drawn from the device's random numbers.
+    /// Returns a network whose weights are drawn from the device's random numbers.
     fn new(device: &Device) -> Self;
 
-    fn image(a: &Sketch, b: &Sketch) -> Self::Image;
+    /// This can fail only for a network that reads the source files.
+    fn image(a: &Sketch, b: &Sketch) -> Result<Self::Image>;
 
-    /// For each image, the log of the odds that it shows a clone: one column for each [`Placement`].
+    fn picture(image: &Self::Image) -> Picture;
+
+    /// Returns, for each image, the log of the odds that it shows a clone, in one column for each [`Placement`].
     ///
     /// [`Placement`]: super::Placement
     fn forward<'a>(&self, images: impl ExactSizeIterator<Item = &'a Self::Image>, device: &Device) -> Tensor<2>;
 
-    /// Of a network that is on the CPU. Images are drawn there too, a batch at a time.
+    /// Scores the image that `draw` makes of each item. The network must be on the CPU, where the images are drawn
+    /// a batch at a time.
     fn scores<T: Sync>(
         &self,
         items: &[T],
-        draw: impl Fn(&T) -> Self::Image + Sync,
+        draw: impl Fn(&T) -> Result<Self::Image> + Sync,
         processor: &Processor,
     ) -> Result<Vec<Scores>> {
         let (device, batch) = processor.for_scoring(items.len(), Self::CPU_SECONDS_AN_IMAGE);
         let network = self.clone().to_device(&device);
         let score_batch = |items: &[T]| {
-            let images: Vec<Self::Image> = items.iter().map(&draw).collect();
+            let mut images = Vec::with_capacity(items.len());
+            for item in items {
+                images.push(draw(item)?);
+            }
             let probabilities = sigmoid(network.forward(images.iter(), &device)).try_into_data();
             let probabilities: Vec<f32> = probabilities.context(Processor::FAILED)?.iter().collect();
-            Ok(probabilities.as_chunks().0.iter().copied().map(Scores::rounded).collect::<Vec<_>>())
+            let (rows, _) = probabilities.as_chunks();
+            Ok(rows.iter().copied().map(Scores::new).collect::<Vec<_>>())
         };
         Ok(items.par_chunks(batch).map(score_batch).collect::<Result<Vec<_>>>()?.concat())
+    }
+}
+
+/// A network, and the processor that runs it.
+pub(super) struct NetworkScorer<N> {
+    pub network: N,
+    pub processor: Processor,
+}
+
+impl<N: Network> Scorer for NetworkScorer<N> {
+    fn score(&self, pairs: &[(&Sketch, &Sketch)]) -> Result<Vec<Scores>> {
+        self.network.scores(pairs, |(a, b)| N::image(a, b), &self.processor)
+    }
+
+    fn picture(&self, a: &Sketch, b: &Sketch) -> Result<Picture> {
+        Ok(N::picture(&N::image(a, b)?))
     }
 }

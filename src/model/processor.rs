@@ -1,19 +1,19 @@
 //! Which device runs a network.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use burn::tensor::Device;
 
 /// On a CPU, larger batches are no faster, and leave the cache.
 pub const BATCH: usize = 64;
-/// The LeNet's widest tensor then stays below wgpu's default limit of 128 MiB.
+/// With this batch, the widest tensor of any network stays below wgpu's default limit of 128 MiB.
 const GPU_BATCH: usize = 1024;
 
 /// A GPU takes up to half a second to give its first result. `auto` wakes it for four times that much work.
-const LEAST_JOB_SECONDS: f64 = 2.0;
+const MIN_JOB_SECONDS: f64 = 2.0;
 /// A batch that the CPU finishes sooner is not worth the hundred or so kernel launches.
-const LEAST_BATCH_SECONDS: f64 = 0.004;
+const MIN_BATCH_SECONDS: f64 = 0.004;
 /// The backward pass costs twice the forward one.
 const TRAINING_FACTOR: f64 = 3.0;
 
@@ -27,13 +27,13 @@ pub enum DeviceChoice {
     Gpu,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub enum Processor {
     #[default]
     Cpu,
     Gpu(Device),
-    /// Looks for a GPU when a job first deserves one.
-    Auto(OnceLock<Option<Device>>),
+    /// This looks for a GPU when a job first deserves one.
+    Auto(Arc<OnceLock<Option<Device>>>),
 }
 
 impl Processor {
@@ -41,17 +41,19 @@ impl Processor {
 
     pub fn new(choice: DeviceChoice) -> Result<Self> {
         Ok(match choice {
-            DeviceChoice::Auto => Self::Auto(OnceLock::new()),
+            DeviceChoice::Auto => Self::Auto(Arc::default()),
             DeviceChoice::Cpu => Self::Cpu,
             DeviceChoice::Gpu => Self::Gpu(gpu::any()?),
         })
     }
 
-    /// With the size of batch that suits it.
+    /// Returns the device, and the size of batch that suits it.
     pub(super) fn for_scoring(&self, images: usize, seconds_each: f64) -> (Device, usize) {
         let job = images as f64 * seconds_each / rayon::current_num_threads() as f64;
-        let gpu = self.gpu_for(job, GPU_BATCH as f64 * seconds_each);
-        gpu.map_or_else(|| (Device::flex(), BATCH), |gpu| (gpu, GPU_BATCH))
+        match self.gpu_for(job, GPU_BATCH as f64 * seconds_each) {
+            Some(gpu) => (gpu, GPU_BATCH),
+            None => (Device::flex(), BATCH),
+        }
     }
 
     pub fn for_training(&self, images: usize, seconds_each: f64) -> Device {
@@ -59,11 +61,11 @@ impl Processor {
         self.gpu_for(job, batch).unwrap_or_else(Device::flex)
     }
 
-    /// Given what the CPU would take.
+    /// The seconds are those that the CPU would take.
     fn gpu_for(&self, job_seconds: f64, batch_seconds: f64) -> Option<Device> {
         match self {
             Self::Gpu(gpu) => Some(gpu.clone()),
-            Self::Auto(found) if job_seconds >= LEAST_JOB_SECONDS && batch_seconds >= LEAST_BATCH_SECONDS => {
+            Self::Auto(found) if job_seconds >= MIN_JOB_SECONDS && batch_seconds >= MIN_BATCH_SECONDS => {
                 found.get_or_init(gpu::real).clone()
             }
             Self::Auto(_) | Self::Cpu => None,
@@ -105,17 +107,17 @@ mod gpu {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{LeNet, Network, Relation};
+    use crate::model::{Network, Relation};
 
     fn is_sought(job: impl Fn(&Processor)) -> bool {
-        let processor = Processor::Auto(OnceLock::new());
+        let processor = Processor::Auto(Arc::default());
         job(&processor);
         matches!(processor, Processor::Auto(found) if found.get().is_some())
     }
 
     #[test]
     fn auto_looks_for_a_gpu_only_when_the_work_would_repay_it() {
-        let (small, large) = (Relation::CPU_SECONDS_AN_IMAGE, LeNet::CPU_SECONDS_AN_IMAGE);
+        let (small, large) = (Relation::CPU_SECONDS_AN_IMAGE, 10.0 * Relation::CPU_SECONDS_AN_IMAGE);
         assert!(!is_sought(|auto| drop(auto.for_scoring(10_000, small))));
         assert!(is_sought(|auto| drop(auto.for_scoring(1_000_000_000, small))));
         assert!(!is_sought(|auto| drop(auto.for_training(1_000_000_000, small))));

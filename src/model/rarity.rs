@@ -1,17 +1,18 @@
 //! How rare the code is that a pair shares. What many methods have is the project's idiom, and what
 //! only these two have was copied.
 
-use crate::syntax::{Feature, Frequencies, rarity};
+use crate::lang::{Feature, Frequencies, rarity};
 
-/// For one level of features.
+/// This sums up one level of features.
 #[derive(Clone, Copy, Default)]
 pub(super) struct SharedRarity {
     pub count: f32,
     pub weight: f32,
-    /// How many no third method has.
+    /// This counts the features that no third method has.
     pub exclusive: f32,
-    /// The weight of each side's own features, shared ones included.
-    pub sides: [f32; 2],
+    /// The weight of a side includes the features that it shares.
+    pub weight_of_a: f32,
+    pub weight_of_b: f32,
 }
 
 pub(super) fn shared_rarity(a: &Frequencies, b: &Frequencies) -> [SharedRarity; Feature::LEVELS] {
@@ -19,11 +20,11 @@ pub(super) fn shared_rarity(a: &Frequencies, b: &Frequencies) -> [SharedRarity; 
     let mut unshared_of_b = b.0.iter().copied().peekable();
     for &(feature, others) in &a.0 {
         while let Some((own, others)) = unshared_of_b.next_if(|&(own, _)| own < feature) {
-            levels[own.level()].sides[1] += rarity(others);
+            levels[own.level()].weight_of_b += rarity(others);
         }
         let level = &mut levels[feature.level()];
         match unshared_of_b.next_if(|&(own, _)| own == feature) {
-            None => level.sides[0] += rarity(others),
+            None => level.weight_of_a += rarity(others),
             Some((_, others_of_b)) => {
                 // Each side's count includes the other side, if that is in the snapshot.
                 let third_parties = others.max(others_of_b).saturating_sub(1);
@@ -31,12 +32,13 @@ pub(super) fn shared_rarity(a: &Frequencies, b: &Frequencies) -> [SharedRarity; 
                 level.count += 1.0;
                 level.exclusive += f32::from(third_parties == 0);
                 level.weight += weight;
-                level.sides = level.sides.map(|side| side + weight);
+                level.weight_of_a += weight;
+                level.weight_of_b += weight;
             }
         }
     }
     for (own, others) in unshared_of_b {
-        levels[own.level()].sides[1] += rarity(others);
+        levels[own.level()].weight_of_b += rarity(others);
     }
     levels
 }

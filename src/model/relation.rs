@@ -1,13 +1,16 @@
 //! The default CNN: two strided convolutions over the image, joined by the ratios in a small dense head.
 
+use anyhow::Result;
 use burn::module::Module;
 use burn::nn::{Linear, LinearConfig};
 use burn::tensor::activation::relu;
 use burn::tensor::{Device, Tensor, TensorData};
 
 use super::convolution::{Convolution, Grid};
-use super::image::{CHANNELS, Image, RATIOS, SIDE};
-use super::{Network, Sketch};
+use super::envelope::Architecture;
+use super::image::{CAPTIONS, CHANNELS, Image, SIDE};
+use super::ratios::RATIOS;
+use super::{Network, Picture, Sketch};
 
 const INPUT: Grid = Grid { height: SIDE, width: SIDE, channels: CHANNELS };
 const FIRST: Convolution = Convolution { input: INPUT, kernel: 4, stride: 2, padding: 0, filters: 12 };
@@ -26,7 +29,7 @@ pub struct Relation {
 
 impl Network for Relation {
     type Image = Image;
-    const READS_TOKENS: bool = false;
+    const ARCHITECTURE: Architecture = Architecture::Relation;
     const CPU_SECONDS_AN_IMAGE: f64 = 5e-6;
 
     fn new(device: &Device) -> Self {
@@ -39,8 +42,14 @@ impl Network for Relation {
         }
     }
 
-    fn image(a: &Sketch, b: &Sketch) -> Image {
-        Image::of(a, b)
+    fn image(a: &Sketch, b: &Sketch) -> Result<Image> {
+        Ok(Image::of(a, b))
+    }
+
+    fn picture(image: &Image) -> Picture {
+        let plane = |channel: usize| image.pixels.as_flattened().iter().map(|pixel| pixel[channel]).collect();
+        let channels = CAPTIONS.into_iter().enumerate().map(|(channel, caption)| (caption, plane(channel)));
+        Picture { width: SIDE, channels: channels.collect() }
     }
 
     fn forward<'a>(&self, images: impl ExactSizeIterator<Item = &'a Image>, device: &Device) -> Tensor<2> {
@@ -51,7 +60,7 @@ impl Network for Relation {
             pixels.extend(
                 image.pixels.as_flattened().as_flattened().iter().map(|&value| f32::from(value) * (1.0 / 255.0)),
             );
-            // Centred, which speeds up learning.
+            // Centred values speed up learning.
             ratios.extend(image.ratios.iter().map(|ratio| 4.0 * (ratio - 0.5)));
         }
         let pixels = Tensor::from_data(TensorData::new(pixels, [count, INPUT.values()]), device);

@@ -3,12 +3,13 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use anyhow::Result;
 use rustc_hash::FxHashMap;
 
-use super::Opening;
-use super::stretches::Seed;
-use crate::sorted::Merge;
-use crate::syntax::{Code, Feature, Frequencies, Kind, Role, Word, gram, gram_of};
+use super::local_alignment::Seed;
+use crate::lang::{Code, Feature, Frequencies, Role, TokenKind, Word, hash_values, hash_words};
+use crate::site::CodeOrigin;
+use crate::support::Merge;
 
 /// Longer code is sampled down to this many statements, which bounds the cost of a pair.
 const MAX_STATEMENTS: usize = 128;
@@ -22,7 +23,7 @@ pub enum Bag {
     ShapeGrams,
     ApiGrams,
     ExactGrams,
-    /// Where each variable was last used, which a consistent renaming keeps.
+    /// This records where each variable was last used, which a consistent renaming keeps.
     Flow,
     Statements,
     Calls,
@@ -39,7 +40,7 @@ pub(super) const BAGS: usize = Bag::Signature as usize + 1;
 const BAG_SHIFT: u32 = 28;
 
 impl Bag {
-    /// Whether a repeated item counts again.
+    /// Returns whether a repeated item counts again.
     fn counts_repeats(index: usize) -> bool {
         index <= Self::Statements as usize
     }
@@ -71,7 +72,7 @@ impl<const WORDS: usize> Bits<WORDS> {
         self.words.iter().zip(other.words).map(|(a, b)| (a & b).count_ones()).sum::<u32>() as f32
     }
 
-    /// Dice's coefficient; none for two empty sets.
+    /// Returns Dice's coefficient, or `None` for two empty sets.
     #[inline(always)]
     pub fn likeness(&self, other: &Self) -> Option<f32> {
         let count = self.count + other.count;
@@ -80,29 +81,39 @@ impl<const WORDS: usize> Bits<WORDS> {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Statement {
+pub(super) struct StatementSketch {
     pub shape: Bits<2>,
     pub api: Bits<1>,
     pub names: Bits<1>,
     pub rare: Bits<1>,
-    /// Hashes of the whole statement: its shape, that with called and type names, and all of it.
-    pub hashes: [u32; 3],
-    /// A hash of all but its variables' names.
-    pub meaning: u32,
+    /// Each of these hashes covers the whole statement, in one of the views that a [`Word`] has.
+    pub shape_hash: u32,
+    pub api_hash: u32,
+    pub anonymized_hash: u32,
+    pub exact_hash: u32,
     pub words: f32,
 }
 
-impl Statement {
+pub(super) fn total_words(statements: &[StatementSketch]) -> f32 {
+    statements.iter().map(|statement| statement.words).sum()
+}
+
+impl StatementSketch {
     fn new(words: &[Word], frequencies: &Frequencies) -> Self {
-        let hash = |gram: u64| (gram >> 32) as u32;
-        let hashes = [gram(words, Word::shape), gram(words, Word::api), gram(words, Word::exact)].map(hash);
-        let meaning = hash(gram(words, Word::meaning));
-        let mut statement = Self { hashes, meaning, words: words.len() as f32, ..Self::default() };
+        let high_half = |hash: u64| (hash >> 32) as u32;
+        let mut statement = Self {
+            shape_hash: high_half(hash_words(words, Word::shape)),
+            api_hash: high_half(hash_words(words, Word::api)),
+            anonymized_hash: high_half(hash_words(words, Word::anonymized)),
+            exact_hash: high_half(hash_words(words, Word::exact)),
+            words: words.len() as f32,
+            ..Self::default()
+        };
         let mut previous = 0;
         for &word in words {
-            statement.shape.insert(gram_of([previous, word.shape()]));
+            statement.shape.insert(hash_values([previous, word.shape()]));
             previous = word.shape();
-            let hash = gram_of([word.exact()]);
+            let hash = hash_values([word.exact()]);
             match word.role() {
                 Role::Syntax => {}
                 role if role.is_api() => statement.api.insert(hash),
@@ -117,78 +128,102 @@ impl Statement {
 }
 
 pub struct Sketch {
-    /// Blank until someone who has the source fills it in.
-    pub opening: Opening,
-    /// A sample, if there are too many.
-    pub(super) statements: Vec<Statement>,
-    unsampled: Option<Vec<Statement>>,
+    /// A scorer can read the code's names as they are spelled through this.
+    pub origin: CodeOrigin,
+    token_kinds: OnceLock<Vec<TokenKind>>,
+    /// These are only a sample if there are too many.
+    pub(super) statements: Vec<StatementSketch>,
+    unsampled: Option<Vec<StatementSketch>>,
     pub(super) seeds: OnceLock<Vec<Seed>>,
-    /// Every bag's items, sorted, with the bag in the high bits.
+    /// The items of every bag are sorted together, with the bag in the high bits.
     items: Vec<u32>,
     pub(super) frequencies: Frequencies,
     pub(super) bag_sizes: [u32; BAGS],
+    words: usize,
     pub(super) branches: usize,
     pub(super) overrides: bool,
-    /// Of the whole body: its shape, and all of it but its variables' names.
-    pub(super) hashes: [u64; 2],
-    /// The share of its shape n-grams that are distinct: low in a table.
+    /// These two hashes cover the whole body.
+    pub(super) shape_hash: u64,
+    pub(super) anonymized_hash: u64,
+    /// This hash covers all that the network can see.
+    identity: u64,
+    /// This is the share of its shape n-grams that are distinct, which is low in a table.
     pub(super) variety: f32,
-    /// Puts any two sides in one order.
-    pub(super) order: (usize, u64),
 }
 
 impl Sketch {
-    pub fn new(code: &Code, frequencies: Frequencies) -> Self {
+    pub fn new(code: &Code, frequencies: Frequencies, origin: CodeOrigin) -> Self {
         let body = code.body();
-        let statements: Vec<Statement> = code.statements().map(|words| Statement::new(words, &frequencies)).collect();
+        let statements: Vec<StatementSketch> =
+            code.statements().map(|words| StatementSketch::new(words, &frequencies)).collect();
         let items = bag_items(code, &statements);
         let mut bag_sizes = [0; BAGS];
         for item in &items {
             bag_sizes[(item >> BAG_SHIFT) as usize] += 1;
         }
         let shape_grams = &items[..bag_sizes[Bag::ShapeGrams as usize] as usize];
-        let branching = [Kind::If, Kind::For, Kind::While, Kind::Catch, Kind::Question];
+        let branching = [TokenKind::If, TokenKind::For, TokenKind::While, TokenKind::Catch, TokenKind::Question];
         let (statements, unsampled) = match statements.len() {
             ..=MAX_STATEMENTS => (statements, None),
             _ => (sample(&statements), Some(statements)),
         };
         Self {
-            opening: Opening::of(&[]),
+            origin,
+            token_kinds: OnceLock::new(),
             statements,
             unsampled,
             seeds: OnceLock::new(),
             bag_sizes,
             overrides: code.overrides(),
-            hashes: [Word::shape, Word::meaning].map(|view| gram(body, view)),
+            shape_hash: hash_words(body, Word::shape),
+            anonymized_hash: hash_words(body, Word::anonymized),
             branches: body.iter().filter(|word| branching.iter().any(|&kind| word.is(kind))).count(),
             variety: shape_grams.chunk_by(|a, b| a == b).count() as f32 / shape_grams.len().max(1) as f32,
-            order: (body.len(), gram_of(items.iter().copied()) ^ gram(body, Word::exact) ^ u64::from(code.overrides())),
+            words: body.len(),
+            identity: hash_values(items.iter().copied()) ^ hash_words(body, Word::exact) ^ u64::from(code.overrides()),
             items,
             frequencies,
         }
     }
 
-    /// Of some statements of `code`, whose sketch this is.
+    /// Returns the sketch of some statements of `code`, whose sketch this is.
     pub fn part(&self, code: &Code, statements: &Range<usize>) -> Self {
         let part = code.part(statements);
-        Self::new(&part, self.frequencies.of_part(&part))
+        Self::new(&part, self.frequencies.of_part(&part), self.origin.of_block(statements))
     }
 
-    pub(super) fn all_statements(&self) -> &[Statement] {
+    /// Returns the kinds of the code's tokens as the file has them. The file is read at the first call.
+    pub fn token_kinds(&self) -> Result<&[TokenKind]> {
+        if let Some(kinds) = self.token_kinds.get() {
+            return Ok(kinds);
+        }
+        let kinds = match self.origin.read()? {
+            Some((file, tokens)) => file.tokens()[tokens].iter().map(|token| token.kind).collect(),
+            None => Vec::new(),
+        };
+        Ok(self.token_kinds.get_or_init(|| kinds))
+    }
+
+    pub(super) fn all_statements(&self) -> &[StatementSketch] {
         self.unsampled.as_ref().unwrap_or(&self.statements)
     }
 
-    /// For each of some statements.
-    pub fn words_in(&self, statements: &Range<usize>) -> impl Iterator<Item = usize> {
-        self.all_statements()[statements.clone()].iter().map(|statement| statement.words as usize)
+    /// Counts the words of some statements.
+    pub fn words_in(&self, statements: &Range<usize>) -> usize {
+        self.all_statements()[statements.clone()].iter().map(|statement| statement.words as usize).sum()
     }
 
-    /// Of the body.
+    /// Counts the words of the body.
     pub fn words(&self) -> usize {
-        self.order.0
+        self.words
     }
 
-    /// How many items of each bag the two have in common.
+    /// This puts any two sides in one order, the shorter first.
+    pub(super) fn sort_key(&self) -> (usize, u64) {
+        (self.words, self.identity)
+    }
+
+    /// Counts the items of each bag that the two have in common.
     pub fn shared(&self, other: &Self) -> Shared {
         let mut rests = [self, other].map(|side| side.items.as_slice());
         let mut merges: [Merge; BAGS] = std::array::from_fn(|bag| {
@@ -213,22 +248,23 @@ impl Shared {
         self.counts[bag as usize]
     }
 
-    /// Dice's coefficient.
+    /// Returns Dice's coefficient.
     pub fn likeness(&self, bag: Bag) -> f32 {
         let sizes = self.sizes[0][bag as usize] + self.sizes[1][bag as usize];
         2.0 * self.count(bag) as f32 / sizes.max(1) as f32
     }
 }
 
-fn bag_items(code: &Code, statements: &[Statement]) -> Vec<u32> {
+fn bag_items(code: &Code, statements: &[StatementSketch]) -> Vec<u32> {
     let body = code.body();
     let mut items = Vec::with_capacity(5 * body.len());
     let mut add = |bag: Bag, hash: u64| items.push((bag as u32) << BAG_SHIFT | (hash >> (64 - BAG_SHIFT)) as u32);
-    let views: Vec<[u32; 3]> = body.iter().map(|word| [word.shape(), word.api(), word.exact()]).collect();
-    for words in views.array_windows::<4>() {
-        add(Bag::ShapeGrams, gram_of(words.map(|views| views[0])));
-        add(Bag::ApiGrams, gram_of(words.map(|views| views[1])));
-        add(Bag::ExactGrams, gram_of(words[..3].iter().map(|views| views[2])));
+    let (shapes, apis, exacts): (Vec<u32>, Vec<u32>, Vec<u32>) =
+        body.iter().map(|word| (word.shape(), word.api(), word.exact())).collect();
+    for start in 0..body.len().saturating_sub(3) {
+        add(Bag::ShapeGrams, hash_values(shapes[start..start + 4].iter().copied()));
+        add(Bag::ApiGrams, hash_values(apis[start..start + 4].iter().copied()));
+        add(Bag::ExactGrams, hash_values(exacts[start..start + 3].iter().copied()));
     }
     let mut last_use = FxHashMap::default();
     for (at, &word) in body.iter().enumerate() {
@@ -241,21 +277,21 @@ fn bag_items(code: &Code, statements: &[Statement]) -> Vec<u32> {
             Role::Text => Bag::Texts,
             Role::Value => Bag::Values,
         };
-        let hash = gram_of([word.exact()]);
+        let hash = hash_values([word.exact()]);
         add(bag, hash);
         if word.is_long() {
             add(Bag::LongWords, hash);
         }
         if bag == Bag::Variables {
-            let setting = (gram(&body[at.saturating_sub(1)..body.len().min(at + 3)], Word::shape) >> 32) as u32;
-            add(Bag::Flow, gram_of([last_use.insert(word, setting).unwrap_or_default(), setting]));
+            let setting = (hash_words(&body[at.saturating_sub(1)..body.len().min(at + 3)], Word::shape) >> 32) as u32;
+            add(Bag::Flow, hash_values([last_use.insert(word, setting).unwrap_or_default(), setting]));
         }
     }
     for statement in statements {
-        add(Bag::Statements, gram_of([statement.hashes[1]]));
+        add(Bag::Statements, hash_values([statement.api_hash]));
     }
     for word in code.signature().iter().filter(|word| word.role() == Role::Type) {
-        add(Bag::Signature, gram_of([word.exact()]));
+        add(Bag::Signature, hash_values([word.exact()]));
     }
     items.sort_unstable();
     items.dedup_by(|a, b| a == b && !Bag::counts_repeats((*a >> BAG_SHIFT) as usize));
@@ -264,13 +300,13 @@ fn bag_items(code: &Code, statements: &[Statement]) -> Vec<u32> {
 }
 
 /// Chooses by shape, so that two long copies keep the same statements.
-fn sample(statements: &[Statement]) -> Vec<Statement> {
+fn sample(statements: &[StatementSketch]) -> Vec<StatementSketch> {
     let mut repeats: FxHashMap<u32, u32> = FxHashMap::default();
     let mut ranked: Vec<(u64, usize)> = Vec::with_capacity(statements.len());
     for (at, statement) in statements.iter().enumerate() {
-        let repeat = repeats.entry(statement.hashes[0]).or_default();
+        let repeat = repeats.entry(statement.shape_hash).or_default();
         *repeat += 1;
-        ranked.push((gram_of([statement.hashes[0], *repeat]), at));
+        ranked.push((hash_values([statement.shape_hash, *repeat]), at));
     }
     ranked.select_nth_unstable(MAX_STATEMENTS);
     ranked.truncate(MAX_STATEMENTS);

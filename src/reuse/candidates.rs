@@ -1,4 +1,4 @@
-//! The pairs of one language's files that the default method looks at, with their margins.
+//! Finds the pairs of files that the default method looks at, with their margins.
 
 use bstr::BString;
 use rayon::prelude::*;
@@ -7,20 +7,20 @@ use super::Document;
 use super::fingerprint::{Fingerprint, Template};
 use super::margins::{Margins, margins};
 use super::twins::gather;
-use crate::progress::Progress;
 use crate::source::Skip;
+use crate::support::Progress;
 
-/// Of more twins, the rest are paired only with the first. All pairs would grow as the square.
-const MOST_TWINS: usize = 32;
+/// Further twins are paired only with the first, because the number of all pairs grows as the square.
+const MAX_TWINS: usize = 32;
 
 pub struct Candidates {
-    /// The positions of each group of twins.
+    /// Each entry holds the positions of files that are nearly identical.
     twins: Vec<Vec<usize>>,
-    /// Between two of those.
+    /// Each pair names two groups of twins.
     pub pairs: Vec<([usize; 2], Margins)>,
     pub skipped: Vec<(BString, Skip)>,
     /// How many files have too little code, or none but the template's.
-    pub slight: usize,
+    pub too_small: usize,
 }
 
 impl Candidates {
@@ -29,34 +29,34 @@ impl Candidates {
         let read = documents.par_iter().inspect(|_| progress.step());
         let read: Vec<_> =
             read.map(|file| file.text().map(|text| Fingerprint::new(&text, file.language, template))).collect();
-        let (mut skipped, mut slight) = (Vec::new(), 0);
+        let (mut skipped, mut too_small) = (Vec::new(), 0);
         let mut fingerprints = Vec::with_capacity(documents.len());
         for (position, fingerprint) in read.into_iter().enumerate() {
             match fingerprint {
                 Err(skip) => skipped.push((documents[position].name.clone(), skip)),
-                Ok(fingerprint) if fingerprint.is_slight() => slight += 1,
+                Ok(fingerprint) if fingerprint.is_too_small() => too_small += 1,
                 Ok(fingerprint) => fingerprints.push((position, fingerprint)),
             }
         }
         let (fingerprints, twins) = gather(fingerprints).into_iter().unzip();
-        Self { twins, pairs: margins(fingerprints), skipped, slight }
+        Self { twins, pairs: margins(fingerprints), skipped, too_small }
     }
 
-    /// How many files differ from all before them.
+    /// Counts the files, with each group of twins as one.
     pub fn distinct(&self) -> usize {
         self.twins.len()
     }
 
-    /// The pairs of files that one of [`Self::pairs`] stands for.
+    /// Returns the pairs of files that one of [`Self::pairs`] stands for.
     pub fn files(&self, [a, b]: [usize; 2]) -> impl Iterator<Item = [usize; 2]> {
-        let [a, b] = [a, b].map(|side| self.twins[side].iter().take(MOST_TWINS));
+        let [a, b] = [a, b].map(|side| self.twins[side].iter().take(MAX_TWINS));
         a.flat_map(move |&a| b.clone().map(move |&b| [a.min(b), a.max(b)]))
     }
 
-    /// The pairs of twins.
-    pub fn same(&self) -> impl Iterator<Item = [usize; 2]> {
+    /// Returns the pairs within each group of twins.
+    pub fn twin_pairs(&self) -> impl Iterator<Item = [usize; 2]> {
         self.twins.iter().flat_map(|twins| {
-            let earlier = |later: usize| &twins[..if later < MOST_TWINS { later } else { 1 }];
+            let earlier = |later: usize| &twins[..if later < MAX_TWINS { later } else { 1 }];
             (0..twins.len()).flat_map(move |later| earlier(later).iter().map(move |&earlier| [earlier, twins[later]]))
         })
     }

@@ -6,27 +6,27 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use bstr::{BString, ByteSlice};
 
-use super::Language;
-use crate::folder::Folder;
-use crate::source::{self, Encoding, Skip};
+use super::ReuseLanguage;
+use crate::source::{self, Encoding, Folder, Skip, decode_source};
 
 pub struct Document<'a> {
     pub name: BString,
-    pub language: Language,
+    pub language: ReuseLanguage,
     pub origin: Origin<'a>,
 }
 
 pub enum Origin<'a> {
-    /// Read whenever it is needed, so that no collection is held in memory whole.
+    /// The file is read whenever it is needed, so that no collection is held in memory whole.
     Disk(PathBuf, Encoding),
     Memory(&'a str),
 }
 
 impl<'a> Document<'a> {
-    /// Sorted by name. With a `language`, all that is not hidden is taken to be in it, whatever its extension.
+    /// Lists the files at or below `path`, sorted by name. If a `language` is given, every file that is not hidden is
+    /// read as that, whatever its extension.
     ///
     /// Also returns how many files are in no language that is compared.
-    pub fn all_in(path: &Path, language: Option<Language>, encoding: Encoding) -> Result<(Vec<Self>, usize)> {
+    pub fn all_in(path: &Path, language: Option<ReuseLanguage>, encoding: Encoding) -> Result<(Vec<Self>, usize)> {
         let path = path.canonicalize().with_context(|| format!("cannot open {}", path.display()))?;
         let (root, start) = match (path.is_dir(), path.parent(), path.file_name()) {
             (false, Some(folder), Some(name)) => (folder.to_owned(), name.as_encoded_bytes().into()),
@@ -41,8 +41,8 @@ impl<'a> Document<'a> {
             }
             let file = folder.root.join(name.to_path()?);
             // A folder that is unreadable or linked has no language, and is listed as skipped when it is read.
-            let of_folder = || (name.ends_with(b"/*") || file.is_dir()).then_some(Language::Java);
-            match language.or_else(|| Language::of_path(&file)).or_else(of_folder) {
+            let of_folder = || (name.ends_with(b"/*") || file.is_dir()).then_some(ReuseLanguage::Java);
+            match language.or_else(|| ReuseLanguage::of_path(&file)).or_else(of_folder) {
                 Some(language) => documents.push(Self { name, language, origin: Origin::Disk(file, encoding) }),
                 None => other_files += 1,
             }
@@ -61,12 +61,12 @@ impl<'a> Document<'a> {
 
     pub fn text(&self) -> Result<Cow<'a, str>, Skip> {
         match &self.origin {
-            Origin::Disk(path, encoding) => source::text(&source::read(path)?, *encoding).map(Cow::Owned),
+            Origin::Disk(path, encoding) => Ok(Cow::Owned(decode_source(&source::read(path)?, *encoding)?.text)),
             Origin::Memory(text) => Ok(Cow::Borrowed(text)),
         }
     }
 
-    /// For a file that has been read before.
+    /// Reads a file that has been read before, so that skipping it now is an error.
     pub(super) fn text_again(&self) -> Result<Cow<'a, str>> {
         self.text().with_context(|| format!("{:?} changed during the run", self.name))
     }

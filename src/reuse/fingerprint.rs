@@ -1,15 +1,16 @@
-//! A file as two sets of token n-grams.
+//! Reduces a file to two sets of token n-grams.
 
 use rustc_hash::FxHashSet;
 
-use super::Language;
-use crate::syntax::{Kind, Token, grams_of};
+use super::ReuseLanguage;
+use crate::lang::{Token, TokenKind, hash_windows};
 
 pub const FAMILIES: usize = 2;
-/// Runs of tokens as they are written, and longer runs of their kinds, which survive renaming.
+/// The first family holds runs of tokens as they are written. The second holds longer runs of their kinds, which
+/// survive renaming.
 const LENGTHS: [usize; FAMILIES] = [6, 20];
-/// With fewer runs as written, a file is too slight to be called a copy.
-const LEAST_GRAMS: usize = 20;
+/// With fewer runs as written, a file is too too_small to be called a copy.
+const MIN_GRAMS: usize = 20;
 
 /// Each set is sorted.
 pub struct Fingerprint(pub [Vec<u32>; FAMILIES]);
@@ -19,23 +20,25 @@ pub struct Fingerprint(pub [Vec<u32>; FAMILIES]);
 pub struct Template([FxHashSet<u32>; FAMILIES]);
 
 impl Template {
-    pub fn add(&mut self, text: &str, language: Language) {
+    pub fn add(&mut self, text: &str, language: ReuseLanguage) {
         let Fingerprint(families) = Fingerprint::new(text, language, &Self::default());
-        self.0.iter_mut().zip(families).for_each(|(known, grams)| known.extend(grams));
+        for (known, grams) in self.0.iter_mut().zip(families) {
+            known.extend(grams);
+        }
     }
 }
 
 impl Fingerprint {
-    pub fn new(text: &str, language: Language, template: &Template) -> Self {
+    pub fn new(text: &str, language: ReuseLanguage, template: &Template) -> Self {
         let tokens = language.tokens(text);
         let kind = |token: &Token| {
-            u32::from(if token.kind == Kind::FloatLiteral { Kind::IntegerLiteral } else { token.kind }.id())
+            u32::from(if token.kind == TokenKind::FloatLiteral { TokenKind::IntegerLiteral } else { token.kind }.id())
         };
         let views: [Vec<u32>; FAMILIES] =
-            [tokens.iter().map(|token| token.spelling ^ kind(token)).collect(), tokens.iter().map(kind).collect()];
+            [tokens.iter().map(|token| token.hash ^ kind(token)).collect(), tokens.iter().map(kind).collect()];
         Self(std::array::from_fn(|family| {
             let mut grams: Vec<u32> =
-                grams_of(&views[family], LENGTHS[family]).map(|gram| (gram >> 32) as u32).collect();
+                hash_windows(&views[family], LENGTHS[family]).map(|gram| (gram >> 32) as u32).collect();
             grams.retain(|gram| !template.0[family].contains(gram));
             grams.sort_unstable();
             grams.dedup();
@@ -44,7 +47,7 @@ impl Fingerprint {
         }))
     }
 
-    pub fn is_slight(&self) -> bool {
-        self.0[0].len() < LEAST_GRAMS
+    pub fn is_too_small(&self) -> bool {
+        self.0[0].len() < MIN_GRAMS
     }
 }

@@ -1,4 +1,4 @@
-//! What `clonebot train` learns from labelled files: the default method's weights, and the paper's trees.
+//! Holds what `clonebot train` learns from labelled files: the default method's weights, and the paper's trees.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::margins::Margins;
-use super::{Language, Views};
+use super::{ReuseLanguage, Views};
 use crate::model::envelope::{self, Architecture, DAMAGED, Envelope};
 
 /// A pair whose token kinds stand out this far is a renamed copy, in a collection of any size.
@@ -15,21 +15,22 @@ const RENAMED_MARGIN: f32 = 0.55;
 
 #[derive(Serialize, Deserialize)]
 pub struct Judge {
-    /// A logistic regression on the margins.
+    /// The weights and the bias are those of a logistic regression on the margins.
     pub weights: Margins,
     pub bias: f32,
-    /// Chance likeness grows with a collection. Past the size that was trained on, the log of the
-    /// odds falls by `growth` for each factor of e.
+    /// Files are more often similar by chance in a larger collection. Past the size that was trained on, the log of
+    /// the odds falls by `growth` for each factor of e.
     pub trained_files: usize,
     pub growth: f32,
-    pub languages: BTreeMap<Language, OfLanguage>,
+    pub languages: BTreeMap<ReuseLanguage, OfLanguage>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct OfLanguage {
-    /// The highest margin of written tokens that any unrelated pair had in training. A higher one is re-use.
+    /// This is the highest margin of written tokens that any unrelated pair had in training. A higher one counts as
+    /// re-use.
     pub highest_unrelated: f32,
-    /// The root first; children follow their parent.
+    /// The root comes first, and children come after their parent.
     pub tree: Vec<Node>,
 }
 
@@ -53,39 +54,30 @@ impl Judge {
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         Envelope { architecture: Architecture::Reuse, threshold: Self::THRESHOLD, content: &serde_json::to_vec(self)? }
-            .seal()
+            .to_bytes()
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let Envelope { architecture, content, .. } = Envelope::open(bytes)?;
         ensure!(architecture == Architecture::Reuse, "it judges methods, and not whole files");
         let judge: Self = serde_json::from_slice(content).context(DAMAGED)?;
-        let is_sound = |tree: &[Node]| {
-            let leads_on = |(own, node): (usize, &Node)| match *node {
-                Node::Split { view, below, above, .. } => {
-                    view < Views::NAMES.len() && own < below.min(above) && below.max(above) < tree.len()
-                }
-                Node::Leaf { .. } => true,
-            };
-            !tree.is_empty() && tree.iter().enumerate().all(leads_on)
-        };
-        ensure!(judge.languages.values().all(|language| is_sound(&language.tree)), DAMAGED);
+        ensure!(judge.languages.values().all(|language| is_valid_tree(&language.tree)), DAMAGED);
         Ok(judge)
     }
 
-    /// Before the size of the collection is allowed for.
+    /// Returns the log of the odds of re-use, before the size of the collection is allowed for.
     pub fn log_odds(&self, margins: Margins) -> f32 {
         self.bias + margins.iter().zip(self.weights).map(|(margin, weight)| margin * weight).sum::<f32>()
     }
 
-    pub(super) fn score(&self, margins @ [written, kinds]: Margins, files: usize, language: Language) -> f32 {
+    pub(super) fn score(&self, margins @ [written, kinds]: Margins, files: usize, language: ReuseLanguage) -> f32 {
         let crowding = self.growth * (files as f32 / self.trained_files as f32).ln().max(0.0);
         let highest = self.languages.get(&language).map_or(1.0, |language| language.highest_unrelated);
         let by_one_family = (self.weights[0] * (written - highest)).max(self.weights[1] * (kinds - RENAMED_MARGIN));
         1.0 / (1.0 + (-by_one_family.max(self.log_odds(margins) - crowding)).exp())
     }
 
-    pub fn tree(&self, language: Language) -> Result<impl Fn(&Views) -> bool + Sync> {
+    pub fn tree(&self, language: ReuseLanguage) -> Result<impl Fn(&Views) -> bool + Sync> {
         let tree = &self
             .languages
             .get(&language)
@@ -103,4 +95,15 @@ impl Judge {
             }
         })
     }
+}
+
+/// Whether every walk from the root ends at a leaf, and asks only for views that exist.
+fn is_valid_tree(tree: &[Node]) -> bool {
+    let is_valid = |(position, node): (usize, &Node)| match *node {
+        Node::Split { view, below, above, .. } => {
+            view < Views::NAMES.len() && position < below.min(above) && below.max(above) < tree.len()
+        }
+        Node::Leaf { .. } => true,
+    };
+    !tree.is_empty() && tree.iter().enumerate().all(is_valid)
 }

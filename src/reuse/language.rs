@@ -1,23 +1,24 @@
-//! What differs between Java and C.
+//! The languages in which whole files are compared.
 
 use std::path::Path;
 
+use bstr::{BStr, ByteSlice};
 use serde::{Deserialize, Serialize};
 
-use crate::syntax::{JavaFile, Kind, Signature, Token, c, tokenize};
+use crate::lang::{C, JAVA, Language, Signature, Token, TokenKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
-pub enum Language {
+pub enum ReuseLanguage {
     Java,
     /// C and C++
     C,
 }
 
-impl Language {
+impl ReuseLanguage {
     pub const ALL: [Self; 2] = [Self::Java, Self::C];
 
-    /// Of a language's name, or a file's extension.
+    /// Accepts a language's name or a file's extension.
     pub fn named(name: &str) -> Option<Self> {
         match name.to_ascii_lowercase().as_str() {
             "java" => Some(Self::Java),
@@ -26,8 +27,15 @@ impl Language {
         }
     }
 
+    /// Returns the language of a file on disk.
     pub fn of_path(path: &Path) -> Option<Self> {
         Self::named(path.extension()?.to_str()?)
+    }
+
+    /// Returns the language of a file in a snapshot, whose path may be any bytes.
+    pub fn of_file(path: &BStr) -> Option<Self> {
+        let (_, extension) = path.rsplit_once_str(".")?;
+        Self::named(extension.to_str().ok()?)
     }
 
     pub fn name(self) -> &'static str {
@@ -37,41 +45,32 @@ impl Language {
         }
     }
 
-    pub(super) fn is_reserved(self, word: &str) -> bool {
+    pub(super) fn syntax(self) -> &'static dyn Language {
         match self {
-            Self::Java => Kind::is_reserved(word),
-            Self::C => c::is_reserved(word),
+            Self::Java => JAVA,
+            Self::C => C,
         }
     }
 
-    /// Without the statements that only import: they say little, and tools rewrite them.
+    /// Returns the tokens without the import statements, which say little and which tools rewrite.
     pub(super) fn tokens(self, text: &str) -> Vec<Token> {
-        let mut tokens = match self {
-            Self::Java => tokenize(text),
-            Self::C => c::tokenize(text).into_iter().map(|token| token.token).collect(),
+        let syntax = self.syntax();
+        let opens_import = |token: &Token| {
+            matches!(token.kind, TokenKind::Import | TokenKind::Package | TokenKind::Identifier)
+                && syntax.opens_import(&syntax.canonical_text(&text[token.span()]))
         };
-        let opens_import = |token: &Token| match self {
-            Self::Java => matches!(token.kind, Kind::Import | Kind::Package),
-            Self::C => token.kind == Kind::Identifier && &text[token.span()] == "using",
-        };
+        let mut tokens = syntax.tokenize(text);
         let mut is_in_import = false;
         tokens.retain(|token| {
-            // A brace ends one whose semicolon is missing.
-            let is_dropped = token.kind != Kind::OpenBrace && (is_in_import || opens_import(token));
-            is_in_import = is_dropped && token.kind != Kind::Semicolon;
+            // A brace ends an import whose semicolon is missing.
+            let is_dropped = token.kind != TokenKind::OpenBrace && (is_in_import || opens_import(token));
+            is_in_import = is_dropped && token.kind != TokenKind::Semicolon;
             !is_dropped
         });
         tokens
     }
 
     pub fn signatures(self, text: &str) -> Vec<Signature> {
-        match self {
-            Self::Java => {
-                let file = JavaFile::parse(text.to_owned());
-                let methods = file.methods().iter().filter(|method| !method.is_initialiser);
-                methods.map(|method| Signature::of_method(&file, method)).collect()
-            }
-            Self::C => c::signatures(text, &c::tokenize(text)),
-        }
+        self.syntax().signatures(text)
     }
 }

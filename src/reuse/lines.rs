@@ -1,18 +1,18 @@
-//! Two files for showing side by side: lines are paired by their tokens' kinds.
+//! Prepares two files to be shown side by side. Their lines are paired by their tokens' kinds.
 
 use std::ops::Range;
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::Language;
-use crate::excerpt::{Difference, Excerpt};
-use crate::syntax::{Lines, Spelling, Token, gram_of};
+use super::ReuseLanguage;
+use crate::finding::{Difference, Excerpt};
+use crate::lang::{Lines, Spelling, Token, hash_values};
 
-pub fn excerpts(texts: [&str; 2], language: Language) -> [Excerpt; 2] {
+pub fn excerpts(texts: [&str; 2], language: ReuseLanguage) -> [Excerpt; 2] {
     let (tokens, starts) = (texts.map(|text| language.tokens(text)), texts.map(Lines::new));
     let number = |side: usize, token: &Token| starts[side].line_at(token.span().start);
     let lines = [0, 1].map(|side| tokens[side].chunk_by(|a, b| number(side, a) == number(side, b)).collect::<Vec<_>>());
-    let shape = |line: &&[Token]| gram_of(line.iter().map(|token| token.kind.id().into()));
+    let shape = |line: &&[Token]| hash_values(line.iter().map(|token| token.kind.id().into()));
     let [left, right] = lines.each_ref().map(|lines| lines.iter().map(shape).collect::<Vec<_>>());
 
     let mut excerpts =
@@ -29,8 +29,8 @@ pub fn excerpts(texts: [&str; 2], language: Language) -> [Excerpt; 2] {
             excerpt.anchors.extend(own.iter().take(others.len()).map(|line| number(side, &line[0])));
             if tag == DiffTag::Equal {
                 let paired = own.iter().copied().flatten().zip(others.iter().copied().flatten());
-                let differ =
-                    |(a, b): &(&Token, &Token)| Spelling::of(a, texts[side]) != Spelling::of(b, texts[1 - side]);
+                let spelling = |token: &Token, side: usize| Spelling::of(token, texts[side], language.syntax());
+                let differ = |(a, b): &(&Token, &Token)| spelling(a, side) != spelling(b, 1 - side);
                 excerpt.renamed.extend(paired.filter(differ).map(|(own, _)| within(own.span())));
             } else if let Some((first, last)) = own.first().zip(own.last().and_then(|line| line.last())) {
                 excerpt.differences.push((within(first[0].span().start..last.span().end), difference));

@@ -1,43 +1,48 @@
-//! How far two files' likeness stands out from that of their other neighbours.
+//! Measures how far the similarity of two files stands out from that of their other neighbours.
 
 use rayon::prelude::*;
 
 use super::fingerprint::{FAMILIES, Fingerprint};
 use crate::index::Postings;
 
-/// What this many files have is a template, and weighs nothing. That keeps the work linear, too.
-const COMMON: usize = 32;
+/// An n-gram that this many files have counts as a template, and weighs nothing. That also keeps the work linear.
+const MIN_TEMPLATE_FILES: usize = 32;
 const NEIGHBOURS: usize = 8;
-/// A file's background is its likeness to the neighbour of this rank, so three others may be copies of it.
+/// A file's background is its similarity to the neighbour of this rank, so three others may be copies of it.
 const BACKGROUND_RANK: usize = 4;
-/// More is not excused as background, or no large group of copies could be found.
-const MOST_BACKGROUND: f32 = 0.35;
-/// Where there are too few files to show one. Solutions to one task have about this much in common.
+/// The background is capped, or else no large group of copies could be found.
+const MAX_BACKGROUND: f32 = 0.35;
+/// This is used when there are too few files to show a background. Solutions to one task have about this much in
+/// common.
 const ASSUMED_BACKGROUND: f32 = 0.15;
-/// Added to the weight that two files have between them, since short files have the same shapes by chance.
+/// This is added to the weight that two files have between them, since short files have the same shapes by chance.
 const SMOOTHING: [f32; FAMILIES] = [0.0, 300.0];
 
-/// For each family of n-grams: weighted Jaccard likeness, less the two files' mean background.
+/// A margin is the weighted Jaccard similarity of two files, less their mean background. Each family of n-grams has
+/// one.
 pub type Margins = [f32; FAMILIES];
 
-/// One family's n-grams that some files share, and that are not common.
+/// Holds one family's n-grams that some files share, and that are no template.
 struct Shared<'a> {
     postings: &'a Postings,
-    /// For each file, the postings of each such n-gram that it has.
+    /// Each file has the postings of every such n-gram in it.
     of_file: Vec<Vec<&'a [u32]>>,
-    /// For each file, the weight of all its n-grams.
+    /// Each file has the total weight of its n-grams.
     totals: Vec<f32>,
 }
 
-/// Each file with its nearest few, in order.
+/// Pairs each file with its nearest neighbours. The pairs are sorted.
 pub fn margins(fingerprints: Vec<Fingerprint>) -> Vec<([usize; 2], Margins)> {
     let files = fingerprints.len();
     let mut families: [Vec<Vec<u32>>; FAMILIES] = Default::default();
     for Fingerprint(sets) in fingerprints {
-        families.iter_mut().zip(sets).for_each(|(family, set)| family.push(set));
+        for (family, set) in families.iter_mut().zip(sets) {
+            family.push(set);
+        }
     }
     let postings = families.map(|sets| Postings::new(&sets, |gram| gram));
-    let weights: [f32; COMMON] = std::array::from_fn(|holders| (COMMON as f32 / holders.max(1) as f32).ln());
+    let weights: [f32; MIN_TEMPLATE_FILES] =
+        std::array::from_fn(|count| (MIN_TEMPLATE_FILES as f32 / count.max(1) as f32).ln());
     let shared = postings.each_ref().map(|postings| Shared::new(postings, files, &weights));
     let neighbours: Vec<Vec<(usize, Margins)>> = (0..files)
         .into_par_iter()
@@ -49,10 +54,10 @@ pub fn margins(fingerprints: Vec<Fingerprint>) -> Vec<([usize; 2], Margins)> {
         neighbours.iter().map(|nearest| std::array::from_fn(|family| background(nearest, family, files))).collect();
     let mut pairs = Vec::with_capacity(files * NEIGHBOURS);
     for (file, nearest) in neighbours.iter().enumerate() {
-        pairs.extend(nearest.iter().map(|&(other, likeness)| {
+        pairs.extend(nearest.iter().map(|&(other, similarity)| {
             let usual =
-                |family: usize| backgrounds[file][family].midpoint(backgrounds[other][family]).min(MOST_BACKGROUND);
-            ([file.min(other), file.max(other)], std::array::from_fn(|family| likeness[family] - usual(family)))
+                |family: usize| backgrounds[file][family].midpoint(backgrounds[other][family]).min(MAX_BACKGROUND);
+            ([file.min(other), file.max(other)], std::array::from_fn(|family| similarity[family] - usual(family)))
         }));
     }
     pairs.sort_by_key(|&(pair, _)| pair);
@@ -61,51 +66,60 @@ pub fn margins(fingerprints: Vec<Fingerprint>) -> Vec<([usize; 2], Margins)> {
 }
 
 impl<'a> Shared<'a> {
-    fn new(postings: &'a Postings, files: usize, weights: &[f32; COMMON]) -> Self {
+    fn new(postings: &'a Postings, files: usize, weights: &[f32; MIN_TEMPLATE_FILES]) -> Self {
         let mut shared = Self { postings, of_file: vec![Vec::new(); files], totals: vec![0.0; files] };
-        for holders in postings.by_feature().filter(|holders| holders.len() < COMMON) {
-            for file in holders.iter().map(|&posting| postings.layout.row(posting)) {
-                shared.totals[file] += weights[holders.len()];
-                shared.of_file[file].extend((holders.len() > 1).then_some(holders));
+        for sharing in postings.by_feature().filter(|sharing| sharing.len() < MIN_TEMPLATE_FILES) {
+            for file in sharing.iter().map(|&posting| postings.layout.row(posting)) {
+                shared.totals[file] += weights[sharing.len()];
+                if sharing.len() > 1 {
+                    shared.of_file[file].push(sharing);
+                }
             }
         }
         shared
     }
 }
 
-/// With their likeness in each family. `sums` has a zero for every file, before and after.
+/// Returns a file's nearest neighbours, with their similarity in each family. `sums` is scratch space, which has a
+/// zero for every file before and after the call.
 fn nearest(
     file: usize,
     shared: &[Shared; FAMILIES],
-    weights: &[f32; COMMON],
+    weights: &[f32; MIN_TEMPLATE_FILES],
     sums: &mut [Margins],
 ) -> Vec<(usize, Margins)> {
     let mut met = Vec::new();
     for (family, Shared { postings, of_file, .. }) in shared.iter().enumerate() {
-        for holders in &of_file[file] {
-            for other in holders.iter().map(|&posting| postings.layout.row(posting)) {
-                met.extend((sums[other] == [0.0; FAMILIES]).then_some(other));
-                sums[other][family] += weights[holders.len()];
+        for sharing in &of_file[file] {
+            for other in sharing.iter().map(|&posting| postings.layout.row(posting)) {
+                if sums[other] == [0.0; FAMILIES] {
+                    met.push(other);
+                }
+                sums[other][family] += weights[sharing.len()];
             }
         }
     }
-    let likeness = met.into_iter().map(|other| {
+    let similarity = met.into_iter().map(|other| {
         let common = std::mem::take(&mut sums[other]);
         let all = |family: usize| {
             shared[family].totals[file] + shared[family].totals[other] - common[family] + SMOOTHING[family]
         };
         (other, std::array::from_fn(|family| common[family] / all(family).max(f32::EPSILON)))
     });
-    let mut nearest: Vec<(usize, Margins)> = likeness.filter(|&(other, _)| other != file).collect();
+    let mut nearest: Vec<(usize, Margins)> = similarity.filter(|&(other, _)| other != file).collect();
     if nearest.len() > NEIGHBOURS {
-        let total = |likeness: &Margins| likeness.iter().sum::<f32>();
+        let total = |similarity: &Margins| similarity.iter().sum::<f32>();
         nearest.select_nth_unstable_by(NEIGHBOURS, |a, b| total(&b.1).total_cmp(&total(&a.1)).then(a.0.cmp(&b.0)));
     }
     nearest[..nearest.len().min(NEIGHBOURS)].to_vec()
 }
 
 fn background(nearest: &[(usize, Margins)], family: usize, files: usize) -> f32 {
-    let mut likeness: Vec<f32> = nearest.iter().map(|(_, likeness)| likeness[family]).collect();
-    likeness.sort_by(|a, b| b.total_cmp(a));
-    likeness.get(BACKGROUND_RANK - 1).copied().unwrap_or(if files > BACKGROUND_RANK { 0.0 } else { ASSUMED_BACKGROUND })
+    let mut similarity: Vec<f32> = nearest.iter().map(|(_, similarity)| similarity[family]).collect();
+    similarity.sort_by(|a, b| b.total_cmp(a));
+    similarity.get(BACKGROUND_RANK - 1).copied().unwrap_or(if files > BACKGROUND_RANK {
+        0.0
+    } else {
+        ASSUMED_BACKGROUND
+    })
 }

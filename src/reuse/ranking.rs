@@ -1,4 +1,4 @@
-//! Pairs → groups of linked files, ranked.
+//! Gathers pairs into groups of linked files, and ranks them.
 
 use bstr::BString;
 use rustc_hash::FxHashMap;

@@ -1,18 +1,19 @@
-//! Files that are the same but for names or a line or two. However many they are, they are no
-//! template, so they are gathered before anything is weighed by its rarity.
+//! Gathers twins: files that are the same but for names or a line or two. Many twins would look like a template, so
+//! they are gathered before anything is weighed by its rarity.
 
 use rustc_hash::FxHashMap;
 
 use super::fingerprint::{FAMILIES, Fingerprint};
+use crate::lang::hash_values;
 
-/// For each family, the most n-grams that only one of two twins may have: about two lines' worth.
-const MOST_DIFFERENT: [usize; FAMILIES] = [40, 80];
-/// They have at least this many in common for each of those.
-const COMMON_FOR_ONE: usize = 5;
+/// In each family, at most this many n-grams may be in only one of two twins. That is about two lines' worth.
+const MAX_DIFFERENT: [usize; FAMILIES] = [40, 80];
+/// Twins share at least this many n-grams for each one in which they differ.
+const MIN_COMMON_PER_DIFFERENT: usize = 5;
 /// Short programs have the same token kinds by chance.
-const LEAST_COMMON: [usize; FAMILIES] = [0, 80];
+const MIN_COMMON: [usize; FAMILIES] = [0, 80];
 
-/// Each group as its first file's fingerprint, and its files' positions.
+/// Returns each group as its first file's fingerprint and the positions of its files.
 pub(super) fn gather(files: Vec<(usize, Fingerprint)>) -> Vec<(Fingerprint, Vec<usize>)> {
     let mut groups: Vec<(Fingerprint, Vec<usize>)> = Vec::new();
     let mut by_sample: FxHashMap<(usize, u64), usize> = FxHashMap::default();
@@ -33,19 +34,20 @@ pub(super) fn gather(files: Vec<(usize, Fingerprint)>) -> Vec<(Fingerprint, Vec<
     groups
 }
 
-/// The whole set, and the lowest few in each eighth of all hashes. Twins are all but sure to agree in one.
+/// Hashes the whole set, and the lowest few n-grams in each eighth of all hashes. Twins almost certainly agree in one
+/// of these.
 fn samples(set: &[u32]) -> impl Iterator<Item = u64> {
     let lowest = (0..8).map(|eighth| &set[set.partition_point(|&gram| gram < eighth << 29)..]);
-    lowest.filter_map(|rest| rest.get(..4)).chain([set]).map(|sample| crate::syntax::gram_of(sample.iter().copied()))
+    lowest.filter_map(|rest| rest.get(..4)).chain([set]).map(|sample| hash_values(sample.iter().copied()))
 }
 
 fn are_twins(family: usize, a: &[u32], b: &[u32]) -> bool {
-    let most = MOST_DIFFERENT[family];
-    if a.len().abs_diff(b.len()) > most {
+    let max_different = MAX_DIFFERENT[family];
+    if a.len().abs_diff(b.len()) > max_different {
         return false;
     }
-    let only_in_a = a.iter().filter(|gram| b.binary_search(gram).is_err()).take(most + 1).count();
+    let only_in_a = a.iter().filter(|gram| b.binary_search(gram).is_err()).take(max_different + 1).count();
     let common = a.len() - only_in_a;
     let different = only_in_a + b.len().saturating_sub(common);
-    different <= most && common >= LEAST_COMMON[family].max(COMMON_FOR_ONE * different)
+    different <= max_different && common >= MIN_COMMON[family].max(MIN_COMMON_PER_DIFFERENT * different)
 }

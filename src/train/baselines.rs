@@ -1,11 +1,12 @@
-//! Plain measures of likeness, which the network has to beat to earn its place.
+//! Simple measures of similarity, which the network has to beat to be worth its cost.
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use crate::sorted::Merge;
-use crate::syntax::{Code, Word};
+use crate::lang::{Code, Word};
+use crate::support::Merge;
 
-/// Each as a share of the longer side: over words as they are, and with variables and literals blanked.
+/// Each measure is a share of the longer side. It is taken twice: on the words as they are, and with variables and
+/// literals blanked.
 #[derive(Clone, Copy, Default)]
 pub struct Baselines {
     pub overlap: [f32; 2],

@@ -1,4 +1,4 @@
-//! Right and wrong answers, and the measures that follow from them.
+//! Counts right and wrong answers, and works out the measures that follow from them.
 
 use std::iter::Sum;
 use std::ops::AddAssign;
@@ -31,7 +31,7 @@ impl Confusion {
         }
     }
 
-    /// As seen from the other label.
+    /// Returns the counts with the two labels swapped.
     pub fn inverted(self) -> Self {
         Self { found: self.rejected, missed: self.false_alarms, false_alarms: self.missed, rejected: self.found }
     }
@@ -65,7 +65,7 @@ impl Confusion {
     }
 }
 
-/// None of nothing.
+/// Returns `None` if `whole` is zero.
 pub fn share(part: usize, whole: usize) -> Option<f64> {
     (whole > 0).then(|| part as f64 / whole as f64)
 }
@@ -82,7 +82,9 @@ impl AddAssign for Confusion {
 impl Sum for Confusion {
     fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
         let mut sum = Self::default();
-        parts.for_each(|part| sum += part);
+        for part in parts {
+            sum += part;
+        }
         sum
     }
 }
@@ -104,7 +106,7 @@ impl Serialize for Confusion {
     }
 }
 
-/// Recall and precision at each score, from the highest.
+/// Holds the recall and the precision at each score, from the highest down.
 #[derive(Clone, Debug, Default)]
 pub struct Curve(pub Vec<(f64, f64)>);
 

@@ -1,8 +1,9 @@
-//! The methods of some projects, as a scan with default settings would see them, and their labelled pairs.
+//! Reads the methods of some projects, as a scan with default settings would see them, and their labelled pairs.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use bstr::BString;
@@ -12,31 +13,29 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::data_set::{DataSet, Item, Pair, Unit};
 use super::{labels, split};
-use crate::config::Config;
-use crate::detect::{candidates, openings, sketch};
-use crate::folder::Folder;
+use crate::config::{Config, Scope};
 use crate::index::{Index, Reader};
-use crate::model::{Opening, Placement, Sketch};
-use crate::progress::Progress;
-use crate::scope::Scope;
-use crate::site::{CodeId, Site};
-use crate::syntax::{Code, JavaFile};
-use crate::workspace::sources_in;
+use crate::lang::{Code, CodeId, JAVA};
+use crate::matching::{Candidates, MIN_OVERLAP, Retriever};
+use crate::model::{Placement, Sketch};
+use crate::site::{CodeOrigin, MethodSite, ParseCache};
+use crate::source::Folder;
+use crate::support::Progress;
 
 #[derive(Clone, Copy)]
 pub struct Data<'a> {
     /// Each is one project's source, or a data set.
     pub folders: &'a [PathBuf],
-    /// References into the source.
+    /// This file lists labelled pairs, as references into the source.
     pub labels: Option<&'a Path>,
 }
 
 #[derive(Default)]
 pub struct Corpus {
     pub projects: Vec<Project>,
-    /// By project; identical methods of a source folder are one.
-    pub methods: Vec<Method>,
-    /// By the name of their set or file. Sides are positions among the methods.
+    /// These are sorted by project. Identical methods of a source folder count as one.
+    pub methods: Vec<CorpusMethod>,
+    /// Each list has the name of its data set or file. A pair's sides are positions in `methods`.
     pub labelled: Vec<(String, Vec<Pair>)>,
 }
 
@@ -50,16 +49,16 @@ pub struct Project {
     pub methods: Range<usize>,
 }
 
-pub struct Method {
+pub struct CorpusMethod {
     pub project: usize,
-    /// Never empty.
-    pub places: Vec<Place>,
+    /// There is always at least one.
+    pub places: Vec<CorpusPlace>,
     pub code: Code,
     pub sketch: Sketch,
     pub held_out: bool,
 }
 
-pub struct Place {
+pub struct CorpusPlace {
     pub path: BString,
     pub class: String,
     pub name: String,
@@ -67,7 +66,7 @@ pub struct Place {
 }
 
 impl Corpus {
-    pub fn read(data: Data, with_openings: bool, progress: &dyn Progress) -> Result<Self> {
+    pub fn read(data: Data, progress: &dyn Progress) -> Result<Self> {
         let mut roots = Vec::new();
         for folder in data.folders {
             ensure!(
@@ -84,7 +83,7 @@ impl Corpus {
         let mut corpus = Self::default();
         let by_project = sources.len() >= split::PARTS;
         for root in sources {
-            corpus.add_source(Folder { root }, by_project, with_openings, progress)?;
+            corpus.add_source(Folder { root }, by_project, progress)?;
         }
         if let Some(path) = data.labels {
             let pairs = labels::read(path, &corpus, progress)?;
@@ -96,61 +95,55 @@ impl Corpus {
         Ok(corpus)
     }
 
-    /// Holding out classes in place of projects flatters the figures, since a project's classes are alike.
-    fn add_source(
-        &mut self,
-        folder: Folder,
-        by_project: bool,
-        with_openings: bool,
-        progress: &dyn Progress,
-    ) -> Result<()> {
-        let (project, scope) = (self.projects.len(), Scope::new(&Config::default()));
+    /// Holds out whole projects if `by_project` is set, and otherwise classes. That flatters the figures, since a
+    /// project's classes are alike.
+    fn add_source(&mut self, folder: Folder, by_project: bool, progress: &dyn Progress) -> Result<()> {
+        let project = self.projects.len();
+        let config = Config::default();
         let name = folder.root.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let mut index = Index::default();
-        index.apply(
-            &sources_in(&folder, &[BString::default()])?.uncommitted,
-            Reader { files: &folder, scope: &scope, progress },
-        )?;
-        index.skipped()?.iter().for_each(|(path, skip)| progress.note(&format!("{name}: skipped {path}: {skip}")));
+        let files = ParseCache::new(Box::new(Folder { root: folder.root.clone() }), config.encoding);
+        let index = Index::of_folder(&folder, Reader { files: &files, scope: &Scope::new(&config), progress })?;
+        for (path, skip) in index.skipped()? {
+            progress.note(&format!("{name}: skipped {path}: {skip}"));
+        }
 
         let ids = index.codes()?;
-        let sites = ids.par_iter().map(|&id| index.sites(id)).collect::<Result<Vec<_>, _>>()?;
-        let methods = ids.par_iter().zip(&sites).map(|(&id, sites)| {
+        let retriever = Retriever { index: &index, files: &files, is_checked: &|_| true };
+        let methods = ids.par_iter().map(|&id| {
+            let sites = index.sites(id)?;
             let code = index.code(id)?;
-            let part = if by_project { project } else { xxh3_64(sites[0].class.as_bytes()) as usize };
-            let places = sites.iter().map(Place::of_site).collect();
-            Ok(Method { project, places, sketch: sketch(&index, &code)?, code, held_out: split::is_held_out(part) })
+            let sketch = retriever.sketch_code(&code, retriever.origin(&sites[0]))?;
+            let part = if by_project { project } else { xxh3_64(sites[0].name.class.as_bytes()) as usize };
+            let places = sites.iter().map(CorpusPlace::of_site).collect();
+            Ok(CorpusMethod { project, places, code, sketch, held_out: split::is_held_out(part) })
         });
-        let mut methods = methods.collect::<Result<Vec<_>>>()?;
-        if with_openings {
-            let firsts: Vec<&Site> = sites.iter().map(|sites| &sites[0]).collect();
-            for (method, opening) in methods.iter_mut().zip(openings(&firsts, &folder)?) {
-                method.sketch.opening = opening;
-            }
-        }
+        let methods = methods.collect::<Result<Vec<_>>>()?;
         self.add_project(name, by_project && split::is_held_out(project), true, index, methods);
         Ok(())
     }
 
-    /// How rare some code is is counted among the entries of its project, or else of the whole set.
+    /// A feature's rarity is counted among the entries of its project, or of the whole set if that names no projects.
     fn add_set(&mut self, DataSet { name, items, mut pairs }: DataSet) -> Result<()> {
         let mut projects: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
         for (number, item) in items.iter().enumerate() {
             projects.entry(&item.project).or_default().push(number);
         }
-        let linked = (projects.len() < split::PARTS).then(|| split::linked_parts(items.len(), &pairs));
+        // With too few projects to hold one out, the entries are split by the pairs that link them.
+        let linked = if projects.len() < split::PARTS { Some(split::linked_parts(items.len(), &pairs)) } else { None };
         let mut positions = vec![0; items.len()];
         for (part, (own_name, members)) in projects.into_iter().enumerate() {
-            let read: Vec<_> = members.par_iter().map(|&number| fragment(&items[number])).collect();
+            let read: Vec<_> = members.par_iter().map(|&number| read_item(&items[number])).collect();
             let (project, index) = (self.projects.len(), Index::of_codes(read.iter().map(|(code, ..)| code))?);
-            let methods = read.into_par_iter().zip(&members).map(|((code, opening, place), &number)| {
-                let mut sketch = sketch(&index, &code)?;
-                sketch.opening = opening;
+            let methods = read.into_par_iter().zip(&members).map(|((code, place), &number)| {
+                let origin = CodeOrigin::Text(Arc::from(items[number].code.as_str()), JAVA);
+                let sketch = Sketch::new(&code, index.frequencies(&code)?, origin);
                 let held_out = split::is_held_out(linked.as_ref().map_or(part, |parts| parts[number]));
-                Ok(Method { project, places: vec![place], code, sketch, held_out })
+                Ok(CorpusMethod { project, places: vec![place], code, sketch, held_out })
             });
             let methods = methods.collect::<Result<Vec<_>>>()?;
-            members.iter().zip(self.methods.len()..).for_each(|(&number, position)| positions[number] = position);
+            for (&number, position) in members.iter().zip(self.methods.len()..) {
+                positions[number] = position;
+            }
             self.add_project(own_name.into(), linked.is_none() && split::is_held_out(part), false, index, methods);
         }
         for pair in &mut pairs {
@@ -160,37 +153,45 @@ impl Corpus {
         Ok(())
     }
 
-    fn add_project(&mut self, name: String, held_out: bool, is_source: bool, index: Index, methods: Vec<Method>) {
+    fn add_project(&mut self, name: String, held_out: bool, is_source: bool, index: Index, methods: Vec<CorpusMethod>) {
         let positions = self.methods.len()..self.methods.len() + methods.len();
         let numbers = methods.iter().map(|method| CodeId::of(&method.code)).zip(positions.clone()).collect();
         self.projects.push(Project { name, held_out, is_source, index, numbers, methods: positions });
         self.methods.extend(methods);
     }
 
-    /// What a scan of `project` would put before the network together with `code`, best first.
-    pub fn retrieve(&self, project: usize, code: &Code) -> Result<Vec<&Method>> {
+    /// Returns the methods that a scan of `project` would compare with `code`, the likeliest first.
+    pub fn retrieve(&self, project: usize, code: &Code) -> Result<Vec<&CorpusMethod>> {
         let Project { index, numbers, .. } = &self.projects[project];
-        Ok(candidates(index, code)?.0.iter().map(|id| &self.methods[numbers[id]]).collect())
+        let candidates = Candidates::look_up(index, code, CodeId::of(code), MIN_OVERLAP)?.for_method(|_| true)?;
+        Ok(candidates.iter().map(|id| &self.methods[numbers[id]]).collect())
     }
 
-    /// As if `code` were added to `project`.
+    /// Sketches code that has no source, as if it were added to `project`.
     pub fn sketch(&self, project: usize, code: &Code) -> Result<Sketch> {
-        Ok(sketch(&self.projects[project].index, code)?)
+        Ok(Sketch::new(code, self.projects[project].index.frequencies(code)?, CodeOrigin::Unknown))
     }
 
-    pub fn sides(&self, pair: &Pair) -> [&Method; 2] {
+    /// Makes every sketch read its tokens now, file by file. Pairs would ask for them in an order that misses the cache.
+    pub(super) fn read_tokens(&self) -> Result<()> {
+        let mut methods: Vec<&CorpusMethod> = self.methods.iter().collect();
+        methods.sort_by_key(|&method| (method.project, &method.place().path));
+        methods.par_iter().try_for_each(|method| method.sketch.token_kinds().map(drop))
+    }
+
+    pub fn sides(&self, pair: &Pair) -> [&CorpusMethod; 2] {
         pair.sides.map(|side| &self.methods[side])
     }
 }
 
-impl Method {
-    pub fn place(&self) -> &Place {
+impl CorpusMethod {
+    pub fn place(&self) -> &CorpusPlace {
         &self.places[0]
     }
 
     pub fn placement(&self, other: &Self) -> Placement {
         let is_shared =
-            |place: &Place| !place.path.is_empty() && other.places.iter().any(|other| place.path == other.path);
+            |place: &CorpusPlace| !place.path.is_empty() && other.places.iter().any(|other| place.path == other.path);
         if self.project == other.project && self.places.iter().any(is_shared) {
             Placement::SameFile
         } else {
@@ -199,19 +200,24 @@ impl Method {
     }
 }
 
-impl Place {
-    fn of_site(site: &Site) -> Self {
-        Self { path: site.path.clone(), class: site.class.clone(), name: site.name.clone(), line: *site.lines.start() }
+impl CorpusPlace {
+    fn of_site(site: &MethodSite) -> Self {
+        Self {
+            path: site.file.path.clone(),
+            class: site.name.class.clone(),
+            name: site.name.name.clone(),
+            line: *site.span.lines.start(),
+        }
     }
 }
 
-/// An entry is one whole method, or else any stretch of statements.
-fn fragment(item: &Item) -> (Code, Opening, Place) {
-    let file = JavaFile::parse(item.code.clone());
+/// A data set's entry is one whole method, or else any run of statements.
+fn read_item(item: &Item) -> (Code, CorpusPlace) {
+    let file = JAVA.parse(item.code.clone());
     let all = 0..file.tokens().len();
     let (code, name) = match file.methods().first().filter(|method| method.tokens == all) {
         Some(method) => (Code::of(&file, method), file.name(method.name).into_owned()),
         None => (Code::of_tokens(&file, all), item.id.clone()),
     };
-    (code, Opening::of(file.tokens()), Place { path: item.path.as_str().into(), class: item.id.clone(), name, line: 0 })
+    (code, CorpusPlace { path: item.path.as_str().into(), class: item.id.clone(), name, line: 0 })
 }

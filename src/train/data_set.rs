@@ -1,4 +1,4 @@
-//! A folder of labelled pairs: `pairs.tsv`, and `methods.jsonl` or `files.jsonl`. Each may be packed with xz.
+//! Reads a folder of labelled pairs: `pairs.tsv`, and `methods.jsonl` or `files.jsonl`. Each may be packed with xz.
 
 use std::path::{Path, PathBuf};
 
@@ -28,7 +28,7 @@ impl Unit {
         }
     }
 
-    /// None for a folder that is no data set.
+    /// Returns `None` for a folder that is no data set.
     pub fn of_folder(folder: &Path) -> Option<Self> {
         let named = [Self::Methods, Self::Files].into_iter().find(|unit| find(folder, unit.file_name()).is_some());
         named.or_else(|| find(folder, PAIRS).map(|_| Self::Methods))
@@ -57,10 +57,10 @@ pub struct Item {
 
 #[derive(Clone)]
 pub struct Pair {
-    /// Positions among the items.
+    /// These are positions among the items.
     pub sides: [usize; 2],
     pub is_clone: bool,
-    /// The `type` column, which may be empty.
+    /// This is the `type` column, which may be empty.
     pub kind: String,
 }
 
@@ -109,11 +109,11 @@ fn entries(bytes: &[u8]) -> Result<Vec<Item>> {
         Ok(item) if item.code.len() as u64 > source::MAX_FILE_BYTES => bail!("line {number}: its code is over 16 MiB"),
         item => item.with_context(|| format!("line {number} is not an object with `id` and `code`")),
     };
-    // Collected whole, so that the error is that of the first bad line.
+    // All results are collected first, so that the error is that of the first bad line.
     lines.par_iter().map(item).collect::<Vec<_>>().into_iter().collect()
 }
 
-/// A string or a number, which the table cannot tell apart.
+/// Accepts a string or a number, since the table of pairs cannot tell them apart.
 fn name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
     Ok(match Value::deserialize(deserializer)? {
         Value::String(text) => text.trim().to_owned(),

@@ -1,20 +1,21 @@
-//! How a model does on pairs with known answers.
+//! Measures a model on pairs with known answers.
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use super::confusion::{Confusion, Curve, Scored};
-use super::corpus::{Corpus, Data, Method};
+use super::corpus::{Corpus, CorpusMethod, Data};
 use super::data_set::Pair;
 use super::examples;
-use crate::model::{Model, Network, Weights};
-use crate::progress::Progress;
+use super::learner::Learner;
+use crate::model::{Model, Processor, TrainedNetwork};
+use crate::support::Progress;
 
-/// Of one set of pairs.
+/// How a model did on one set of pairs.
 #[derive(Serialize)]
 pub struct Evaluation {
     pub name: String,
-    /// In the order in which each type is first met.
+    /// The types are in the order in which they first appear.
     pub types: Vec<Typed>,
     pub total: Confusion,
     #[serde(skip)]
@@ -44,7 +45,7 @@ impl Evaluation {
         Self { name: name.to_owned(), types, total, curve: Curve::of(pairs.map(|(_, scored)| scored)) }
     }
 
-    pub(super) fn of_pairs(name: &str, model: &Model, corpus: &Corpus, pairs: &[Pair]) -> Result<Self> {
+    pub(crate) fn of_pairs(name: &str, model: &Model, corpus: &Corpus, pairs: &[Pair]) -> Result<Self> {
         let sketches: Vec<_> = pairs.iter().map(|pair| corpus.sides(pair).map(|side| &side.sketch).into()).collect();
         let scores = model.score(&sketches)?;
         let scored = pairs.iter().zip(&scores).map(|(pair, scores)| {
@@ -59,38 +60,53 @@ impl Evaluation {
     }
 }
 
-/// One evaluation for the pairs that are made from source folders, and one for each labelled set.
-pub fn evaluate(model: &Model, data: Data, seed: u64, progress: &dyn Progress) -> Result<Vec<Evaluation>> {
-    let mut corpus = Corpus::read(data, model.reads_tokens(), progress)?;
-    // Nothing is trained, so no pair is lost to a split.
-    corpus.projects.iter_mut().for_each(|project| project.held_out = false);
-    corpus.methods.iter_mut().for_each(|method| method.held_out = false);
-    let mut evaluations = vec![match &model.weights {
-        Weights::Relation(network) => of_source(network.as_ref(), model, &corpus, seed, progress)?,
-        Weights::LeNet(network) => of_source(network.as_ref(), model, &corpus, seed, progress)?,
-    }];
-    for (name, pairs) in &corpus.labelled {
-        evaluations.push(Evaluation::of_pairs(name, model, &corpus, pairs)?);
-    }
-    evaluations.retain(|evaluation| !evaluation.types.is_empty());
-    ensure!(!evaluations.is_empty(), "there is nothing to measure: give folders of Java source, or of labelled pairs");
-    Ok(evaluations)
+pub struct Evaluator<'a> {
+    pub data: Data<'a>,
+    /// This decides which pairs are made from source folders.
+    pub seed: u64,
+    /// This moves the network's threshold, as the sensitivity does in a scan. See [`Model::threshold_at`].
+    pub odds_factor: f32,
+    pub processor: &'a Processor,
+    pub progress: &'a dyn Progress,
 }
 
-fn of_source<N: Network>(
-    network: &N,
-    model: &Model,
-    corpus: &Corpus,
-    seed: u64,
-    progress: &dyn Progress,
-) -> Result<Evaluation> {
-    let is_source = |method: &Method| corpus.projects[method.project].is_source;
-    let mut examples = examples::unlabelled::<N>(corpus, is_source, seed, progress)?;
-    examples.sort_by_cached_key(|example| example.source);
-    let scores = network.scores(&examples, |example| example.image.clone(), &model.processor)?;
-    let scored = examples.iter().zip(&scores).map(|(example, scores)| {
-        let scored = Scored { score: scores.at(example.placement), is_clone: example.source.is_clone() };
-        (example.source.describe(), scored)
-    });
-    Ok(Evaluation::new("pairs made from the source", model.threshold, scored))
+pub struct Evaluations {
+    pub threshold: f32,
+    /// The pairs that are made from source folders count as one set, and come first.
+    pub sets: Vec<Evaluation>,
+}
+
+impl Evaluator<'_> {
+    pub fn evaluate<N: Learner>(&self, trained: TrainedNetwork<N>) -> Result<Evaluations> {
+        let mut corpus = Corpus::read(self.data, self.progress)?;
+        // Nothing is trained, so no pair needs to be lost to a split.
+        for project in &mut corpus.projects {
+            project.held_out = false;
+        }
+        for method in &mut corpus.methods {
+            method.held_out = false;
+        }
+
+        let network = trained.network.clone();
+        let model = trained.into_model(self.processor.clone()).with_odds(self.odds_factor);
+        let mut sets = vec![self.on_source(&network, model.threshold, &corpus)?];
+        for (name, pairs) in &corpus.labelled {
+            sets.push(Evaluation::of_pairs(name, &model, &corpus, pairs)?);
+        }
+        sets.retain(|set| !set.types.is_empty());
+        ensure!(!sets.is_empty(), "there is nothing to measure: give folders of Java source, or of labelled pairs");
+        Ok(Evaluations { threshold: model.threshold, sets })
+    }
+
+    fn on_source<N: Learner>(&self, network: &N, threshold: f32, corpus: &Corpus) -> Result<Evaluation> {
+        let is_source = |method: &CorpusMethod| corpus.projects[method.project].is_source;
+        let mut examples = examples::unlabelled::<N>(corpus, is_source, self.seed, self.progress)?;
+        examples.sort_by_cached_key(|example| example.source);
+        let scores = network.scores(&examples, |example| Ok(example.image.clone()), self.processor)?;
+        let scored = examples.iter().zip(&scores).map(|(example, scores)| {
+            let scored = Scored { score: scores.at(example.placement), is_clone: example.source.is_clone() };
+            (example.source.describe(), scored)
+        });
+        Ok(Evaluation::new("pairs made from the source", threshold, scored))
+    }
 }

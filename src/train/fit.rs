@@ -12,26 +12,27 @@ use fastrand::Rng;
 use super::examples::Example;
 use super::learner::Learner;
 use crate::model::{BATCH, Processor};
-use crate::progress::Progress;
+use crate::support::Progress;
 
 #[derive(Clone, Copy)]
 pub struct Schedule {
     pub seed: u64,
     pub epochs: usize,
-    /// At the start; it falls to zero along a cosine.
+    /// This is the rate at the start. It falls to zero along a cosine.
     pub learning_rate: f64,
 }
 
-/// Mean cross-entropy: over each epoch's training, and on the held-out pairs before the first and after each.
+/// Holds the mean cross-entropy of each epoch's training, and that of the held-out pairs before the first epoch and
+/// after each.
 #[derive(Default)]
 pub struct Losses {
     pub training: Vec<f64>,
     pub validation: Vec<f64>,
-    /// The epoch whose weights were kept; zero for those at the start.
+    /// The weights of this epoch were kept. Zero stands for those at the start.
     pub kept: usize,
 }
 
-/// New weights. They are drawn on the CPU, so that a seed means the same on every device.
+/// Makes a network with new weights. They are drawn on the CPU, so that a seed means the same on every device.
 pub fn seeded<N: Learner>(seed: u64, new: impl FnOnce(&Device) -> N) -> N {
     // burn draws each weight when it is first read, from a generator that all threads share.
     static GENERATOR: Mutex<()> = Mutex::new(());
@@ -43,7 +44,7 @@ pub fn seeded<N: Learner>(seed: u64, new: impl FnOnce(&Device) -> N) -> N {
     network
 }
 
-/// Keeps the epoch that does best on `validation`, or without one the last.
+/// Keeps the weights of the epoch that does best on `validation`, or of the last if that is empty.
 pub fn fit<N: Learner>(
     start: N,
     [training, validation]: [&[Example<N>]; 2],
@@ -105,7 +106,7 @@ fn read(loss: Tensor<1>) -> Result<f64> {
     Ok(loss.into())
 }
 
-/// Of each example's logit for its own placement.
+/// Returns the mean loss. Of an example's two logits, only the one for its own placement counts.
 fn cross_entropy<N: Learner>(logits: Tensor<2>, batch: &[&Example<N>]) -> Tensor<1> {
     let signs = batch.iter().flat_map(|example| {
         let mut signs = [0.0f32; 2];

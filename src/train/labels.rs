@@ -1,4 +1,4 @@
-//! Pairs that someone has judged by reading, kept as references into the corpus.
+//! Reads labelled pairs that are kept as references into the corpus.
 
 use std::path::Path;
 
@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::corpus::Corpus;
 use super::data_set::Pair;
 use super::table;
-use crate::progress::Progress;
+use crate::support::Progress;
 
 /// Each side is `project/path:line:method`. A method is found by its file and name, and among
 /// namesakes by the nearest line, so that the references outlive small changes to the source.

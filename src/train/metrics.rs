@@ -1,31 +1,32 @@
-//! How a network does on the held-out pairs, and the threshold that they choose.
+//! Measures a network on the held-out pairs, and chooses its threshold from them.
 
 use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::Source;
+use super::PairSource;
 use super::baselines::Baselines;
 use super::confusion::{Curve, Scored};
 use super::examples::Example;
 use super::learner::Learner;
 use crate::model::Processor;
 
-/// The share of flagged pairs that must be clones. The aim for findings is nine in ten, and
-/// applications are a little harder than the libraries that most labelled pairs come from.
+/// This share of the flagged pairs must be clones. The aim for findings is nine in ten, and applications are a little
+/// harder than the libraries that most labelled pairs come from.
 const LABELLED_PRECISION: f64 = 0.93;
-/// Pairs that nobody read are plain cases, and more is asked of them.
+/// Unlabelled pairs are easy cases, so a higher precision is asked on them.
 const UNLABELLED_PRECISION: f64 = 0.995;
 /// With fewer labelled pairs held out, all pairs choose the threshold.
-const LEAST_LABELLED: usize = 200;
+const MIN_LABELLED: usize = 200;
 const CALIBRATION_BANDS: usize = 5;
 
 pub struct Validation {
     pub threshold: f32,
-    pub flagged: BTreeMap<Source, Flagged>,
-    /// For equal bands of the score, from the lowest: the pairs that chose the threshold, and the clones among them.
+    pub flagged: BTreeMap<PairSource, Flagged>,
+    /// The scores are cut into equal bands, the lowest first. Each counts the pairs that chose the threshold, and the
+    /// clones among them.
     pub calibration: [(usize, usize); CALIBRATION_BANDS],
-    /// Of the pairs that chose the threshold.
+    /// This is the curve of the pairs that chose the threshold.
     pub curve: Curve,
 }
 
@@ -39,7 +40,7 @@ pub struct Flagged {
 }
 
 struct Judged {
-    source: Source,
+    source: PairSource,
     score: f32,
     baselines: Baselines,
 }
@@ -52,7 +53,7 @@ impl Validation {
         former: Option<f32>,
         processor: &Processor,
     ) -> Result<Self> {
-        let scores = network.scores(examples, |example| example.image.clone(), processor)?;
+        let scores = network.scores(examples, |example| Ok(example.image.clone()), processor)?;
         let judged = examples.iter().zip(scores).map(|(example, scores)| Judged {
             source: example.source,
             score: scores.at(example.placement),
@@ -61,7 +62,7 @@ impl Validation {
         let mut all: Vec<Judged> = judged.collect();
         all.sort_by_key(|pair| pair.source);
         let labelled: Vec<&Judged> = all.iter().filter(|pair| pair.source.is_labelled()).collect();
-        let (choosers, precision, former) = if labelled.len() >= LEAST_LABELLED {
+        let (choosers, precision, former) = if labelled.len() >= MIN_LABELLED {
             (labelled, LABELLED_PRECISION, None)
         } else {
             (all.iter().collect(), UNLABELLED_PRECISION, former)
@@ -72,9 +73,9 @@ impl Validation {
         let false_alarms = others.iter().filter(|pair| pair.score >= threshold).count();
         let flagged_by = |pairs: &[Judged], measure: fn(&Baselines) -> [f32; 2]| {
             let in_view = |view: usize| {
-                let mut likeness: Vec<f32> = others.iter().map(|pair| measure(&pair.baselines)[view]).collect();
-                likeness.sort_by(|a, b| b.total_cmp(a));
-                let limit = likeness.get(false_alarms).copied().unwrap_or(-1.0);
+                let mut similarities: Vec<f32> = others.iter().map(|pair| measure(&pair.baselines)[view]).collect();
+                similarities.sort_by(|a, b| b.total_cmp(a));
+                let limit = similarities.get(false_alarms).copied().unwrap_or(-1.0);
                 pairs.iter().filter(|pair| measure(&pair.baselines)[view] > limit).count()
             };
             in_view(0).max(in_view(1))
@@ -94,8 +95,8 @@ impl Validation {
     }
 }
 
-/// In hundredths, from even odds up to nine in ten: a calibrated score needs no more to meet the
-/// aim, and above that too few pairs are flagged to tell their precision.
+/// Returns the lowest threshold that gives this precision, in hundredths from 0.5 to 0.9. A calibrated score needs no
+/// more to meet the aim, and above that too few pairs are flagged to tell their precision.
 fn lowest_threshold(pairs: &[&Judged], precision: f64) -> f32 {
     let is_precise = |&threshold: &f32| {
         let flagged = pairs.iter().filter(|pair| pair.score >= threshold);

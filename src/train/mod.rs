@@ -1,4 +1,4 @@
-//! Makes and measures models: pairs with known answers, the training loop, and metrics.
+//! Trains and measures models, on pairs with known answers. It works with any network that is a [`Learner`].
 
 mod baselines;
 mod confusion;
@@ -11,48 +11,37 @@ mod labels;
 mod learner;
 mod metrics;
 mod mutate;
-pub mod paper;
+pub mod plot;
+pub mod report;
 pub mod reuse;
 mod split;
 mod table;
 
 use anyhow::{Result, ensure};
-
 pub use confusion::{Confusion, Curve, share};
+// The paper's experiment draws its own samples, so it needs these parts of training.
+pub(crate) use corpus::Corpus;
+use corpus::CorpusMethod;
 pub use corpus::Data;
+pub(crate) use data_set::Pair;
 pub use data_set::{DataSet, Unit};
-pub use evaluate::{Evaluation, evaluate};
-pub use examples::Source;
+pub use evaluate::{Evaluation, Evaluations, Evaluator};
+pub use examples::{Example, PairSource};
 pub use fit::Losses;
+use fit::Schedule;
+pub(crate) use fit::{fit, seeded};
+pub use learner::Learner;
 pub use metrics::{Flagged, Validation};
 
-use crate::model::{LeNet, Model, Processor, Relation, Weights};
-use crate::progress::Progress;
-use corpus::{Corpus, Method};
-use examples::Example;
-use fit::Schedule;
-use learner::Learner;
+use crate::model::{Processor, TrainedNetwork};
+use crate::support::Progress;
 
-/// Fewer examples of either answer teach nothing, and choose no threshold.
-const LEAST_EXAMPLES: usize = 10;
+/// With fewer clones or fewer other pairs than this, nothing can be learnt and no threshold can be chosen.
+const MIN_EXAMPLES: usize = 10;
 /// Tuning takes smaller steps, so that what the weights know is not lost in the first few.
 const TUNING_RATE: f64 = 0.3;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Architecture {
-    /// Sees how two methods relate; the built-in model's
-    #[default]
-    Relation,
-    /// The CNN paper's, which sees their first 66 tokens
-    Lenet,
-}
-
-pub enum Start {
-    Scratch(Architecture),
-    Tuning(Box<Model>),
-}
-
-/// How long and how fast to learn; by default, as suits the architecture.
+/// Says how long and how fast to learn. What is `None` takes the network's default.
 #[derive(Clone, Copy)]
 pub struct Pace {
     pub seed: u64,
@@ -61,7 +50,7 @@ pub struct Pace {
 }
 
 impl Pace {
-    fn schedule<N: Learner>(self, rate_factor: f64) -> Schedule {
+    pub(crate) fn schedule<N: Learner>(self, rate_factor: f64) -> Schedule {
         Schedule {
             seed: self.seed,
             epochs: self.epochs.unwrap_or(N::EPOCHS),
@@ -77,55 +66,49 @@ pub struct Trainer<'a> {
     pub progress: &'a dyn Progress,
 }
 
-pub struct Trained {
-    pub model: Model,
+pub struct Trained<N> {
+    pub model: TrainedNetwork<N>,
     pub losses: Losses,
     pub validation: Validation,
 }
 
 impl Trainer<'_> {
-    /// The same data and pace give the same weights.
-    pub fn train(&self, start: Start) -> Result<Trained> {
-        match start {
-            Start::Scratch(Architecture::Relation) => self.train_anew::<Relation>(),
-            Start::Scratch(Architecture::Lenet) => self.train_anew::<LeNet>(),
-            Start::Tuning(model) => match model.weights {
-                Weights::Relation(network) => self.teach(*network, Some(model.threshold)),
-                Weights::LeNet(network) => self.teach(*network, Some(model.threshold)),
-            },
-        }
+    /// Trains a network from scratch. The same data and pace give the same weights.
+    pub fn train<N: Learner>(&self) -> Result<Trained<N>> {
+        self.train_from(seeded(self.pace.seed, N::new), None)
     }
 
-    fn train_anew<N: Learner>(&self) -> Result<Trained> {
-        self.teach(fit::seeded(self.pace.seed, N::new), None)
+    /// Goes on training a network that was trained before.
+    pub fn tune<N: Learner>(&self, start: TrainedNetwork<N>) -> Result<Trained<N>> {
+        self.train_from(start.network, Some(start.threshold))
     }
 
-    fn teach<N: Learner>(&self, start: N, former_threshold: Option<f32>) -> Result<Trained> {
+    fn train_from<N: Learner>(&self, start: N, former_threshold: Option<f32>) -> Result<Trained<N>> {
         let Self { data, pace, processor, progress } = *self;
-        let corpus = Corpus::read(data, N::READS_TOKENS, progress)?;
+        let corpus = Corpus::read(data, progress)?;
         // Copies made from a data set's methods keep a few labels from undoing what a copy looks like.
-        // The LeNet, as in its paper, learns a data set's pairs alone.
-        let is_wanted = |method: &Method| !N::READS_TOKENS || corpus.projects[method.project].is_source;
+        // A network that reads the source cannot see such copies, and learns a data set's pairs alone.
+        let is_wanted = |method: &CorpusMethod| !N::READS_SOURCE || corpus.projects[method.project].is_source;
         let mut examples = examples::unlabelled::<N>(&corpus, is_wanted, pace.seed, progress)?;
-        examples.extend(examples::labelled(&corpus));
+        examples.extend(examples::labelled(&corpus)?);
         let (validation, training): (Vec<_>, Vec<_>) = examples.into_iter().partition(Example::is_held_out);
         let counts = |examples: &[Example<N>]| {
             [true, false].map(|answer| examples.iter().filter(|example| example.source.is_clone() == answer).count())
         };
         let ([clones, others], held_out) = (counts(&training), counts(&validation));
-        let least_held_out = if N::THRESHOLD.or(former_threshold).is_some() { 1 } else { LEAST_EXAMPLES };
+        let min_held_out = if N::THRESHOLD.or(former_threshold).is_some() { 1 } else { MIN_EXAMPLES };
         ensure!(
-            clones.min(others) >= LEAST_EXAMPLES && held_out.iter().all(|&count| count >= least_held_out),
+            clones.min(others) >= MIN_EXAMPLES && held_out.iter().all(|&count| count >= min_held_out),
             "too little Java to train on: its {} methods give {clones} clones and {others} other pairs, and {} and {} to hold out; \
-             it takes {LEAST_EXAMPLES} and {least_held_out} of each",
+             it takes {MIN_EXAMPLES} and {min_held_out} of each",
             corpus.methods.len(),
             held_out[0],
             held_out[1],
         );
 
         let schedule = pace.schedule::<N>(if former_threshold.is_some() { TUNING_RATE } else { 1.0 });
-        let (network, losses) = fit::fit(start, [&training, &validation], schedule, processor, progress)?;
+        let (network, losses) = fit(start, [&training, &validation], schedule, processor, progress)?;
         let validation = Validation::new(&network, &validation, former_threshold, processor)?;
-        Ok(Trained { model: Model::new(network.into_weights(), validation.threshold), losses, validation })
+        Ok(Trained { model: TrainedNetwork { network, threshold: validation.threshold }, losses, validation })
     }
 }

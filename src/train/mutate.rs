@@ -3,26 +3,26 @@
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
-use crate::syntax::{Code, Kind, Role, Word};
+use crate::lang::{Code, Role, TokenKind, Word};
 
-const LEAST_BLOCK_WORDS: usize = 60;
+const MIN_BLOCK_WORDS: usize = 60;
 
 /// How much a copy is changed. Each is a share, from 0 to 1.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Edits {
     pub variables: f32,
-    /// Literals, constants and fields.
+    /// This covers literals, constants and fields.
     pub values: f32,
-    /// Called and type names.
+    /// This covers called names and type names.
     pub api: f32,
-    /// Words in statements that are inserted, deleted, moved or rewritten; edits may overlap.
+    /// This counts the words in statements that are inserted, deleted, moved or rewritten. Edits may overlap.
     pub statements: f32,
 }
 
 impl Edits {
-    /// Either a near copy with any names changed, or a heavily edited one that keeps its called and
-    /// type names. Where variables keep their names too, a copy cannot be told from a sibling that
-    /// uses the same fields, so those pairs are left to the labelled ones.
+    /// Draws either a near copy with any names changed, or a heavily edited one that keeps its called and type names.
+    /// Where variables keep their names too, a copy cannot be told from a sibling that uses the same fields, so those
+    /// pairs are left to the labelled ones.
     pub fn random(rng: &mut Rng) -> Self {
         let values = if rng.bool() { 1.0 } else { rng.f32() };
         if rng.f32() < 0.35 {
@@ -36,7 +36,7 @@ impl Edits {
 
 pub struct Mutator<'a> {
     pub rng: &'a mut Rng,
-    /// Unrelated code, from which new statements are taken.
+    /// New statements are taken from this unrelated code.
     pub donor: &'a Code,
 }
 
@@ -57,8 +57,8 @@ impl Mutator<'_> {
         self.renamed(&Code::new(signature, statements), edits)
     }
 
-    /// `code`'s signature and its opening and closing statements around the donor's work, as two
-    /// overrides of one method have them. None where too much would be shared.
+    /// Puts `code`'s signature and its first and last statements around the donor's body, as two overrides of one
+    /// method have them. Returns `None` if too much would be shared.
     pub fn sibling(&mut self, code: &Code) -> Option<Code> {
         let statements: Vec<&[Word]> = code.statements().collect();
         let mut allowance = ((0.1 + 0.3 * self.rng.f32()) * code.body().len() as f32) as usize;
@@ -79,18 +79,23 @@ impl Mutator<'_> {
         Some(Code::new(code.signature(), body))
     }
 
-    /// Consecutive statements of `code`, without a signature. None unless it is long enough to have a part.
+    /// Returns consecutive statements of `code`, without a signature, or `None` if it is too short to have a part.
     pub fn block(&mut self, code: &Code) -> Option<Code> {
-        let most = code.body().len().checked_sub(LEAST_BLOCK_WORDS).filter(|&most| most >= LEAST_BLOCK_WORDS)?;
-        let (mut wanted, start) =
-            (self.rng.usize(LEAST_BLOCK_WORDS..=most), self.rng.usize(..=code.statements().len() / 2));
-        let is_wanted = |statement: &&[Word]| {
-            let was_short = wanted > 0;
-            wanted = wanted.saturating_sub(statement.len());
-            was_short
-        };
-        Some(Code::new(&[], code.statements().skip(start).take_while(is_wanted)))
-            .filter(|block| block.body().len() >= LEAST_BLOCK_WORDS)
+        let max_words = code.body().len().saturating_sub(MIN_BLOCK_WORDS);
+        if max_words < MIN_BLOCK_WORDS {
+            return None;
+        }
+        let wanted = self.rng.usize(MIN_BLOCK_WORDS..=max_words);
+        let start = self.rng.usize(..=code.statements().len() / 2);
+        let (mut statements, mut words) = (Vec::new(), 0);
+        for statement in code.statements().skip(start) {
+            if words >= wanted {
+                break;
+            }
+            words += statement.len();
+            statements.push(statement);
+        }
+        if words < MIN_BLOCK_WORDS { None } else { Some(Code::new(&[], statements)) }
     }
 
     /// Makes one edit of about `budget` words, and returns how many words it touched.
@@ -120,22 +125,28 @@ impl Mutator<'_> {
         }
     }
 
-    /// A few consecutive statements of the donor, of at most `budget` words.
+    /// Returns a few consecutive statements of the donor, of at most `budget` words.
     fn borrowed_block(&mut self, host: &Code, mut budget: usize) -> Vec<Statement> {
         let donor = self.donor;
         let (start, length) = (self.rng.usize(..donor.statements().len().max(1)), self.rng.usize(1..5));
-        let fits = |statement: &&[Word]| budget.checked_sub(statement.len()).map(|left| budget = left).is_some();
-        let block = donor.statements().skip(start).take(length).take_while(fits);
-        block.map(|statement| self.adapted(statement, host)).collect()
+        let mut block = Vec::new();
+        for statement in donor.statements().skip(start).take(length) {
+            if statement.len() > budget {
+                break;
+            }
+            budget -= statement.len();
+            block.push(self.adapted(statement, host));
+        }
+        block
     }
 
     /// Replaces a few words with a few of the donor's.
     fn rewrite(&mut self, statement: &mut Statement, host: &Code, budget: usize) -> usize {
-        let mut stretch = |words: usize| {
+        let mut random_range = |words: usize| {
             let start = self.rng.usize(..=words);
             start..words.min(start + self.rng.usize(..=budget.min(7)))
         };
-        let (replaced, borrowed) = (stretch(statement.len()), stretch(self.donor.body().len()));
+        let (replaced, borrowed) = (random_range(statement.len()), random_range(self.donor.body().len()));
         let touched = replaced.len().max(borrowed.len()) + 2;
         statement.splice(replaced, self.adapted(&self.donor.body()[borrowed], host));
         touched
@@ -144,20 +155,20 @@ impl Mutator<'_> {
     /// Gives the contents of a pair of parentheses a statement and a name of their own.
     fn extract_variable(&mut self, statements: &mut Vec<Statement>, at: usize) -> usize {
         let statement = &mut statements[at];
-        let open = statement.iter().position(|word| word.is(Kind::OpenParen));
-        let close = statement.iter().rposition(|word| word.is(Kind::CloseParen));
+        let open = statement.iter().position(|word| word.is(TokenKind::OpenParen));
+        let close = statement.iter().rposition(|word| word.is(TokenKind::CloseParen));
         let Some(inside) = open.zip(close).map(|(open, close)| open + 1..close).filter(|inside| inside.len() > 2)
         else {
             return 0;
         };
         let variable = self.new_word(Role::Variable);
-        let mut declaration = vec![self.new_word(Role::Type), variable, Word::syntax(Kind::Assign)];
+        let mut declaration = vec![self.new_word(Role::Type), variable, Word::syntax(TokenKind::Assign)];
         declaration.extend(statement.splice(inside, [variable]));
         statements.insert(at, declaration);
         6
     }
 
-    /// The donor's words, working on some of the host's variables.
+    /// Returns the donor's words, with some of their variables replaced by the host's.
     fn adapted(&mut self, words: &[Word], host: &Code) -> Statement {
         let mut adapt = |&word: &Word| match self.rng.choice(host.body()) {
             Some(&own) if word.role() == Role::Variable && own.role() == Role::Variable => own,

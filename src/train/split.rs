@@ -1,4 +1,4 @@
-//! What is held out for validation.
+//! Decides what is held out for validation.
 
 use super::data_set::Pair;
 
@@ -9,8 +9,8 @@ pub fn is_held_out(part: usize) -> bool {
     part % PARTS == PARTS - 1
 }
 
-/// For each method, a part that it shares with those it is paired with, since a pair across the split
-/// is lost. No part grows past a twentieth of all, as one would around a method that is in many pairs.
+/// Gives each method a part that it shares with those it is paired with, since a pair across the split is lost. No
+/// part grows past a twentieth of all, as one would around a method that is in many pairs.
 pub fn linked_parts(methods: usize, pairs: &[Pair]) -> Vec<usize> {
     let largest = (methods / 20).max(2);
     let mut owners: Vec<usize> = (0..methods).collect();
@@ -26,11 +26,13 @@ pub fn linked_parts(methods: usize, pairs: &[Pair]) -> Vec<usize> {
             }
         }
     }
-    // Shuffled, so that a regular order of the pairs does not hold out one label alone.
+    // The parts are shuffled, so that a regular order of the pairs does not hold out one label alone.
     parts.retain(|part| !part.is_empty());
     fastrand::Rng::with_seed(0).shuffle(&mut parts);
     for (number, part) in parts.iter().enumerate() {
-        part.iter().for_each(|&method| owners[method] = number);
+        for &method in part {
+            owners[method] = number;
+        }
     }
     owners
 }

@@ -1,4 +1,4 @@
-//! Tab-separated tables of labelled pairs, as editors and spreadsheets save them.
+//! Reads tab-separated tables of labelled pairs, as editors and spreadsheets save them.
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
@@ -21,7 +21,7 @@ impl Row {
     }
 }
 
-/// What `convert` makes of each row.
+/// Returns what `convert` makes of each row.
 pub fn read<T>(bytes: &[u8], mut convert: impl FnMut(Row) -> Result<T>) -> Result<Vec<T>> {
     let text = source::decode(bytes);
     let mut table =

@@ -13,7 +13,8 @@ fn two_methods_stand_side_by_side_with_the_score_that_a_scan_gives() {
         (&scan["findings"][0]["matches"][0]["score"], &"edited".into())
     );
     let run = repo.run(&["compare", "src/A.java:9", "src/B.java:4"]);
-    assert_eq!((run.code, run.stdout.as_str()), (0, include_str!("compared.txt")));
+    assert_eq!(run.code, 0);
+    insta::assert_snapshot!("compared", run.stdout);
 }
 
 #[test]

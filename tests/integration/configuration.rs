@@ -34,7 +34,7 @@ fn thousands_of_patterns_work_and_too_many_are_refused() {
 
 #[test]
 fn min_tokens_counts_the_whole_declaration() {
-    let tokens = clonebot::syntax::tokenize(TOTAL).len();
+    let tokens = clonebot::lang::JAVA.tokenize(TOTAL).len();
     assert_eq!(scan_with(&format!("min-tokens = {tokens}"), "src/B.java"), COPY);
     assert_eq!(scan_with(&format!("min-tokens = {}", tokens + 1), "src/B.java"), NOTHING);
 }

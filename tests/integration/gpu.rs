@@ -40,9 +40,9 @@ fn training_on_the_gpu_lowers_the_loss_and_its_model_works_on_both() {
 #[cfg(feature = "gpu")]
 #[test]
 fn the_default_network_learns_the_same_on_the_gpu() {
-    use clonebot::model::{DeviceChoice, Processor};
-    use clonebot::progress::Silent;
-    use clonebot::train::{Architecture, Data, Pace, Start, Trainer};
+    use clonebot::model::{DeviceChoice, Processor, Relation};
+    use clonebot::support::Silent;
+    use clonebot::train::{Data, Pace, Trainer};
 
     let folder = Repo::plain();
     crate::data_sets::write_set(&folder, "set", &crate::data_sets::copies_and_strangers(100));
@@ -53,7 +53,7 @@ fn the_default_network_learns_the_same_on_the_gpu() {
             processor: &Processor::new(device).unwrap(),
             progress: &Silent,
         };
-        trainer.train(Start::Scratch(Architecture::Relation)).unwrap().losses.validation
+        trainer.train::<Relation>().unwrap().losses.validation
     });
     assert!(gpu[1] < gpu[0] / 2.0 && (gpu[1] - cpu[1]).abs() < 0.01, "{gpu:?}, and on the CPU {cpu:?}");
 }

@@ -148,7 +148,7 @@ fn what_is_stored_changes_only_together_with_the_format_number() {
     let segment = names.filter_map(|name| Some(name.strip_suffix(".clonebot-segment")?.to_owned())).next().unwrap();
     assert_eq!(
         (clonebot::index::FORMAT, segment.as_str()),
-        (4, "cdcd1cccefeb382a"),
+        (5, "d14ba2d56a6486f9"),
         "raise FORMAT, and then change both here"
     );
 }

@@ -55,7 +55,7 @@ fn the_id_follows_the_method_and_not_its_lines_body_or_match() {
 fn text_shows_both_places_what_differs_and_what_to_do() {
     let scan = with_copy(TOTAL_EDITED).run(&["scan"]);
     let (before_score, after_score) = scan.stdout.split_once("score ").unwrap();
-    assert_eq!(format!("{before_score}score X.XX{}", &after_score[4..]), include_str!("edited_copy.txt"));
+    insta::assert_snapshot!("edited_copy", format!("{before_score}score X.XX{}", &after_score[4..]));
     assert_eq!((scan.code, scan.stderr.as_str()), (1, "1 new clone in 1 changed Java file.\n"));
 }
 

@@ -1,11 +1,10 @@
 //! Seeded property tests. A failure names its seed or its input.
 
-use clonebot::detect::sketch;
-use clonebot::index::Index;
+use clonebot::lang::{Code, JAVA, ParsedFile};
 use clonebot::model::{Model, Sketch};
-use clonebot::syntax::{Code, JavaFile, tokenize};
 use fastrand::Rng;
 
+use crate::hostile::model::sketch;
 use crate::hostile::source;
 use crate::java::*;
 use crate::repo::Repo;
@@ -71,13 +70,9 @@ fn no_text_panics_and_all_spans_stay_in_order() {
 #[test]
 fn a_score_is_a_probability_and_the_same_in_both_orders() {
     let model = Model::embedded().unwrap();
-    let files: Vec<JavaFile> = (0..25).map(|seed| JavaFile::parse(wreck(&mut Rng::with_seed(seed)))).collect();
-    let sketches: Vec<Sketch> = files
-        .iter()
-        .flat_map(|file| {
-            file.methods().iter().map(|method| sketch(&Index::default(), &Code::of(file, method)).unwrap())
-        })
-        .collect();
+    let files: Vec<ParsedFile> = (0..25).map(|seed| JAVA.parse(wreck(&mut Rng::with_seed(seed)))).collect();
+    let codes = files.iter().flat_map(|file| file.methods().iter().map(|method| Code::of(file, method)));
+    let sketches: Vec<Sketch> = codes.map(|code| sketch(&code)).collect();
     let pairs: Vec<_> = sketches.iter().flat_map(|a| sketches.iter().map(move |b| (a, b))).collect();
     let swapped: Vec<_> = pairs.iter().map(|&(a, b)| (b, a)).collect();
     let scores = model.score(&pairs).unwrap();
@@ -104,8 +99,11 @@ fn layout_and_comments_never_change_a_finding() {
     for seed in 0..10 {
         let mut rng = Rng::with_seed(seed);
         let gaps = [" ", "\n", "\r\n\t", " /* } \" */ ", " // { '\n"];
-        let laid_out: String =
-            tokenize(&source).iter().flat_map(|token| [&source[token.span()], rng.choice(gaps).unwrap()]).collect();
+        let laid_out: String = JAVA
+            .tokenize(&source)
+            .iter()
+            .flat_map(|token| [&source[token.span()], rng.choice(gaps).unwrap()])
+            .collect();
         assert_eq!(verdicts(&laid_out), expected, "seed {seed}");
     }
 }

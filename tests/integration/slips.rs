@@ -238,7 +238,7 @@ fn both_rules_reach_every_format() {
         assert!(report.contains("still has the old code") && report.contains("other places where"), "{report}");
     }
     let text = repo.run(&["scan"]).stdout;
-    assert_eq!(text[..text.find("warning[clone]").unwrap()], *include_str!("slips.txt"));
+    insta::assert_snapshot!("slips", text[..text.find("warning[clone]").unwrap()]);
 }
 
 #[test]

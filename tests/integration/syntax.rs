@@ -1,9 +1,10 @@
 //! The lexer and the method finder.
 
-use clonebot::syntax::{JavaFile, Kind, tokenize};
+use clonebot::lang::{JAVA, TokenKind};
+use clonebot::paper::token_id;
 
 fn ids(source: &str) -> Vec<u8> {
-    tokenize(source).iter().map(|token| token.kind.id()).collect()
+    JAVA.tokenize(source).iter().map(|token| token_id(token.kind)).collect()
 }
 
 fn numbers(printed: &str) -> Vec<u8> {
@@ -12,8 +13,8 @@ fn numbers(printed: &str) -> Vec<u8> {
 
 /// Each as `name first-last`.
 fn methods(source: &str) -> Vec<String> {
-    let file = JavaFile::parse(source.to_owned());
-    let describe = |method: &clonebot::syntax::Method| {
+    let file = JAVA.parse(source.to_owned());
+    let describe = |method: &clonebot::lang::Method| {
         let lines = file.lines(&method.tokens);
         format!("{} {}-{}", file.method_name(method), lines.start(), lines.end())
     };
@@ -76,22 +77,22 @@ fn every_kind_has_its_id_in_the_papers_table() {
 
 #[test]
 fn each_literal_and_name_is_one_token() {
-    let cases: [(Kind, &[&str]); 5] = [
-        (Kind::IntegerLiteral, &["0", "017", "1_000L", "0xCAFE_F00D", "0b1010l"]),
-        (Kind::FloatLiteral, &["1.", ".5", "1e-9", "2f", "1_0.0_1E+3d", "0x1.8p-2f", "0x.8P1"]),
-        (Kind::CharacterLiteral, &[r"'\''", r"'\\'", "'\"'", r"'\u00A0'", r"'\uD800'", r"'\u005c\u005c'"]),
+    let cases: [(TokenKind, &[&str]); 5] = [
+        (TokenKind::IntegerLiteral, &["0", "017", "1_000L", "0xCAFE_F00D", "0b1010l"]),
+        (TokenKind::FloatLiteral, &["1.", ".5", "1e-9", "2f", "1_0.0_1E+3d", "0x1.8p-2f", "0x.8P1"]),
+        (TokenKind::CharacterLiteral, &[r"'\''", r"'\\'", "'\"'", r"'\u00A0'", r"'\uD800'", r"'\u005c\u005c'"]),
         (
-            Kind::StringLiteral,
+            TokenKind::StringLiteral,
             &[r#""""#, r#""a \" // b""#, r#""\\u0022""#, r#""C:\users""#, "\"\"\"\n \"a\" \\\"\"\" }\n \\\\\"\"\""],
         ),
         (
-            Kind::Identifier,
+            TokenKind::Identifier,
             &["größe", "名前", "$_1", "_", "record", "sealed", "yield", "var", r"\u0061b\uuu0063", r"\uD835\uDC00"],
         ),
     ];
     for (kind, spellings) in cases {
         for spelling in spellings {
-            let tokens = tokenize(spelling);
+            let tokens = JAVA.tokenize(spelling);
             assert_eq!(
                 tokens.iter().map(|token| (token.kind, token.span())).collect::<Vec<_>>(),
                 [(kind, 0..spelling.len())],

@@ -1,10 +1,10 @@
 //! The SOCO paper's views, against values worked out from its equations; and C's lexer and function finder.
 
-use clonebot::reuse::{Language, Profiles, Views};
-use clonebot::syntax::c;
+use clonebot::lang::C;
+use clonebot::reuse::{Profiles, ReuseLanguage, Views};
 use fastrand::Rng;
 
-fn views(a: &str, b: &str, language: Language) -> Views {
+fn views(a: &str, b: &str, language: ReuseLanguage) -> Views {
     Profiles::new(&[a, b], language).viewer(0).views(1)
 }
 
@@ -16,25 +16,25 @@ fn assert_near(actual: f32, expected: f32) {
 #[test]
 fn the_lexical_view_is_the_cosine_of_3_grams_without_reserved_words_spaces_and_case() {
     // "abab=1;" has aba, bab, ab=, b=1, =1;. "ababa;" has aba twice, bab, ba;. They meet in 1·2 + 1·1.
-    for language in Language::ALL {
+    for language in ReuseLanguage::ALL {
         assert_near(views("int aBab = 1;", "long\n ab aba;", language).lexical, 3.0 / (5.0f32 * 6.0).sqrt());
     }
     // "x;" has none. In C `final` is a name: "finalx;" has five, and shares three with the three of "final".
-    assert_near(views("final x;", "final", Language::Java).lexical, 0.0);
-    assert_near(views("final x;", "final", Language::C).lexical, 3.0 / 15.0f32.sqrt());
+    assert_near(views("final x;", "final", ReuseLanguage::Java).lexical, 0.0);
+    assert_near(views("final x;", "final", ReuseLanguage::C).lexical, 3.0 / 15.0f32.sqrt());
 }
 
 #[test]
 fn the_baseline_keeps_the_reserved_words() {
     // "inta" has int, nta; "intb" has int, ntb.
-    assert_near(Profiles::new(&["int a", "int b"], Language::C).viewer(0).baseline(1), 0.5);
+    assert_near(Profiles::new(&["int a", "int b"], ReuseLanguage::C).viewer(0).baseline(1), 0.5);
 }
 
 #[test]
 fn the_structural_view_compares_each_two_signatures() {
     let (one, two) =
         ("int sum(int numX, int numY) {}", "int sum(int numX, float b, int c, int d) {} void log(int numX) {}");
-    for language in Language::ALL {
+    for language in ReuseLanguage::ALL {
         let views = views(one, two, language);
         // Equal results, and min 2 over max 3 + 1: 0.5 + 0.25. Other results, and 1 over 2: 0 + 0.25.
         assert_eq!(views.types, [0.75, 0.5]);
@@ -43,7 +43,7 @@ fn the_structural_view_compares_each_two_signatures() {
         assert_near(views.names[1], (5.0 / 12.0 + 2.0 / 12.0) / 2.0);
         assert_near(views.weighted_sum(), 0.5 * views.lexical + 0.25 * 0.75 + 0.25 * 5.0 / 12.0);
     }
-    assert_eq!(views("int x;", one, Language::C).types, [0.0; 2]);
+    assert_eq!(views("int x;", one, ReuseLanguage::C).types, [0.0; 2]);
 }
 
 #[test]
@@ -52,13 +52,13 @@ fn the_stylistic_view_is_the_cosine_of_eleven_features() {
     let a = [3.0, 3.0, 1.0, 1.0, 1.0, 11.0 / 4.0, 1.0, 9.0, 1.0, 4.0, 0.75];
     let b = [1.0, 1.0, 0.0, 0.0, 0.0, 2.0, 0.0, 4.0, 0.0, 2.0, 1.0];
     let dot = |a: [f32; 11], b: [f32; 11]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
-    let actual = views("int f_A() {\n\n\tint xy;\n}", "int x;", Language::C).stylistic;
+    let actual = views("int f_A() {\n\n\tint xy;\n}", "int x;", ReuseLanguage::C).stylistic;
     assert_near(actual, dot(a, b) / (dot(a, a) * dot(b, b)).sqrt());
 }
 
 /// Each as `result name(type name, …)`.
-fn signatures(text: &str, language: Language) -> Vec<String> {
-    let describe = |function: clonebot::syntax::Signature| {
+fn signatures(text: &str, language: ReuseLanguage) -> Vec<String> {
+    let describe = |function: clonebot::lang::Signature| {
         let parameters: Vec<String> =
             function.parameters.iter().map(|(written, name)| format!("{written} {name}")).collect();
         format!("{} {}({})", function.result, function.name, parameters.join(", "))
@@ -69,7 +69,7 @@ fn signatures(text: &str, language: Language) -> Vec<String> {
 #[test]
 fn javas_signatures_are_free_of_modifiers_and_annotations() {
     let text = "class A { static { } A(int a[]) {} @Tag public static <T extends B<T>> List<T> f(@Size(max = 1) final Map<T, int[]> m, T... all) {} }";
-    assert_eq!(signatures(text, Language::Java), [" A(int[] a)", "List<T> f(Map<T,int[]> m, T... all)"]);
+    assert_eq!(signatures(text, ReuseLanguage::Java), [" A(int[] a)", "List<T> f(Map<T,int[]> m, T... all)"]);
 }
 
 #[test]
@@ -102,7 +102,7 @@ fn functions_are_found_through_the_preprocessor_and_in_c_plus_plus() {
         template <class T, int N = 1> static inline vector<pair<T, T>> P::zip(const T&, unsigned count, std::string) { }
         int main(int argc, char **argv) { auto f = [](int y) { return y; }; }"#;
     assert_eq!(
-        signatures(text, Language::C),
+        signatures(text, ReuseLanguage::C),
         [
             "long wide(long a)",
             " old(a , b )",
@@ -124,9 +124,9 @@ fn no_text_makes_c_panic_and_its_spans_stay_in_order() {
     for seed in 0..20_000 {
         let mut rng = Rng::with_seed(seed);
         let text: String = (0..rng.usize(..40)).map(|_| rng.choice(PIECES).unwrap()).collect();
-        let spans: Vec<_> = c::tokenize(&text).iter().map(|token| token.token.span()).collect();
+        let spans: Vec<_> = C.tokenize(&text).iter().map(|token| token.span()).collect();
         assert!(spans.windows(2).all(|pair| pair[0].end <= pair[1].start), "{text:?}");
-        for language in Language::ALL {
+        for language in ReuseLanguage::ALL {
             assert!(
                 views(&text, "int f(int a) {}", language).values().iter().all(|value| (0.0..1.0001).contains(value)),
                 "{text:?}"

@@ -1,4 +1,4 @@
-//! Every command that looks at one repository, on a change that copies a file.
+//! Times every command that looks at one repository, on a change that copies a file.
 
 use std::path::Path;
 use std::process::Command;
@@ -13,7 +13,7 @@ use crate::repository::{Repository, checked_files, folder_bytes, items, output};
 
 const COPY: &str = "copied/Copy.java";
 
-/// The one that is larger than nine in ten.
+/// Returns the checked file that is larger than nine in ten.
 pub fn large_file(root: &Path) -> Result<String> {
     let mut files = checked_files(root)?;
     files.sort_by_cached_key(|path| root.join(path).metadata().map_or(0, |metadata| metadata.len()));
@@ -78,7 +78,7 @@ pub fn time_all(timer: &Timer, repository: &Repository, copied: &str) -> Result<
     Ok(())
 }
 
-/// Takes the last commit back, and makes it again.
+/// Times a commit with the hook installed, by undoing the last commit and making it again.
 fn hook(timer: &Timer, repository: &Repository) -> Result<Cost> {
     output(&mut repository.clonebot(&["hook", "install"]))?;
     let cost = timer.measure(&|| {
@@ -105,19 +105,21 @@ fn without_java(timer: &Timer, repository: &Repository) -> Result<()> {
     Ok(())
 }
 
-/// As places for `compare`.
+/// Returns two methods of the copied file, as arguments for `compare`.
 fn two_methods(repository: &Repository) -> Result<(String, String)> {
     let methods: Value = serde_json::from_str(&output(&mut repository.clonebot(&["methods", COPY, "--format=json"]))?)?;
     let mut lines = items(&methods["methods"]).map(|method| format!("{COPY}:{}", method["end_line"]));
     lines.next().zip(lines.next()).context("the copied file has fewer than two methods")
 }
 
-/// Commits a guard in one method of each of so many files, and returns how many there were.
+/// Commits a guard in one method of each of up to `count` files, and returns how many files it edited.
 fn edit_files(repository: &Repository, count: usize) -> Result<usize> {
     let edit =
         |path: String| Some((with_guard(&std::fs::read_to_string(repository.path().join(&path)).ok()?, 0)?, path));
     let edits: Vec<_> = checked_files(repository.path())?.into_iter().filter_map(edit).take(count).collect();
-    edits.iter().try_for_each(|(text, path)| repository.write(path, text))?;
+    for (text, path) in &edits {
+        repository.write(path, text)?;
+    }
     repository.commit()?;
     Ok(edits.len())
 }

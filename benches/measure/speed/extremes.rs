@@ -1,11 +1,11 @@
-//! Input that is far from the usual in one respect. Ten times as much should cost ten times as much.
+//! Times input that is extreme in one respect. Ten times as much input should cost ten times as much.
 
 use anyhow::Result;
 
 use super::timer::Timer;
 use crate::repository::Repository;
 
-/// The files of an input of some size.
+/// Generates the files of an input of the given size.
 type Make = fn(usize) -> Vec<String>;
 
 pub fn time_all(timer: &Timer) -> Result<()> {
@@ -55,13 +55,13 @@ fn with_block(number: usize) -> String {
     format!("void load{number}() {{ {} {BLOCK} {} }}\n", statements(8, 2 * number), statements(8, 2 * number + 1))
 }
 
-/// With one statement in a hundred unlike the other variant's.
+/// Returns a long method. Its variants differ in one statement in a hundred.
 fn long(tokens: usize, variant: usize) -> String {
     let parts = (0..tokens / 1100).map(|part| statements(99, part) + &statements(1, tokens * (variant + 1) + part));
     format!("void run() {{ {} }}", parts.collect::<String>())
 }
 
-/// Of about eleven tokens each.
+/// Returns random statements of about eleven tokens each.
 fn statements(count: usize, seed: usize) -> String {
     let mut rng = fastrand::Rng::with_seed(seed as u64);
     let statement = |_| {

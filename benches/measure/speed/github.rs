@@ -1,6 +1,6 @@
-//! `clonebot github` against the tests' fake, on loopback.
+//! Times `clonebot github` against the tests' fake server, on loopback.
 
-// The fake is the tests', and has more than a benchmark needs.
+// The fake is borrowed from the tests, and has more than a benchmark needs.
 #[allow(dead_code)]
 #[path = "../../../tests/integration/github/fake.rs"]
 mod fake;
@@ -14,11 +14,11 @@ mod state;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
+use self::fake::{Fake, TOKEN};
 use super::timer::{Cost, Timer};
 use crate::repository::Repository;
-use fake::{Fake, TOKEN};
 
-/// The last commit is the pull request. The wall time includes the fake's, which runs git.
+/// Times a review of the last commit as a pull request. The wall time includes that of the fake, which runs git.
 pub fn review(timer: &Timer, repository: &Repository) -> Result<Cost> {
     repository.git(&["branch", "--force", "topic", "HEAD"])?;
     repository.git(&["branch", "--force", "before", "HEAD~"])?;

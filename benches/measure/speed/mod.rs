@@ -11,9 +11,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 
+pub use self::timer::print_cost;
+use self::timer::{Timer, heading};
 use crate::repository::{Repository, clonebot};
-pub use timer::print_cost;
-use timer::{Timer, heading};
 
 #[derive(Args)]
 pub struct Arguments {

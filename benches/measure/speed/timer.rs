@@ -1,4 +1,4 @@
-//! What a process costs.
+//! Measures the time and memory that a process takes.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ pub struct Timer {
     pub jscpd: PathBuf,
 }
 
-/// With that of the processes that it waited for.
+/// The cost of a process includes that of the child processes that it waited for.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Cost {
     pub wall: Duration,
@@ -25,14 +25,14 @@ pub struct Cost {
 }
 
 impl Timer {
-    /// `prepare` is not timed.
+    /// Returns the cost of the run with the median CPU time. `prepare` is not timed.
     pub fn measure(&self, prepare: &dyn Fn() -> Result<Command>) -> Result<Cost> {
         let mut costs = (0..self.runs).map(|_| Cost::of(prepare()?)).collect::<Result<Vec<_>>>()?;
         costs.sort_by_key(|cost| cost.cpu);
         costs.get(costs.len() / 2).copied().context("--runs must be at least 1")
     }
 
-    /// Without further arguments, in its fastest mode.
+    /// Runs jscpd once. Without further arguments, it runs in its fastest mode.
     pub fn jscpd(&self, folder: &Path, language: &str, arguments: &[&str]) -> Result<Cost> {
         let mut command = Command::new(&self.jscpd);
         command.current_dir(folder).args([".", "--format", language, "--skip-comments", "--silent"]).args(arguments);
@@ -41,31 +41,34 @@ impl Timer {
 }
 
 impl Cost {
-    /// A new process starts with its parent's peak memory, so a small one stands in between.
+    /// A new process inherits its parent's peak memory, so a small helper process starts the command.
     pub fn of(command: Command) -> Result<Self> {
-        let mut between = Command::new(std::env::current_exe()?);
-        between.args(["cost", "--"]).arg(command.get_program()).args(command.get_args());
-        between.current_dir(command.get_current_dir().unwrap_or(Path::new(".")));
+        let mut helper = Command::new(std::env::current_exe()?);
+        helper.args(["cost", "--"]).arg(command.get_program()).args(command.get_args());
+        helper.current_dir(command.get_current_dir().unwrap_or(Path::new(".")));
         for (name, value) in command.get_envs() {
             match value {
-                Some(value) => between.env(name, value),
-                None => between.env_remove(name),
+                Some(value) => helper.env(name, value),
+                None => helper.env_remove(name),
             };
         }
-        Ok(serde_json::from_str(&output(&mut between)?)?)
+        Ok(serde_json::from_str(&output(&mut helper)?)?)
     }
 
-    /// With how many times as much the `other` costs.
+    /// Prints a row with this cost, and how many times as much `other` costs.
     pub fn print(self, name: &str, other: Option<Self>) -> Self {
         let figures =
             |cost: Self| [cost.wall.as_secs_f64() * 1e3, cost.cpu.as_secs_f64() * 1e3, cost.peak_bytes as f64 / 1e6];
         let [wall, cpu, memory] = figures(self);
-        let ratios = other.into_iter().flat_map(|other| figures(other).into_iter().zip(figures(self)));
-        let ratios: String = ratios.map(|(theirs, ours)| format!("{:>8.1}×", theirs / ours)).collect();
-        println!(
-            "{:<44}{wall:>9.1}{cpu:>9.1}{memory:>8.0}{ratios}",
-            format!("{}{name}", if other.is_some() { "  " } else { "" })
-        );
+        let mut name = name.to_owned();
+        let mut ratios = String::new();
+        if let Some(other) = other {
+            name.insert_str(0, "  ");
+            for (theirs, ours) in figures(other).into_iter().zip(figures(self)) {
+                ratios += &format!("{:>8.1}×", theirs / ours);
+            }
+        }
+        println!("{name:<44}{wall:>9.1}{cpu:>9.1}{memory:>8.0}{ratios}");
         self
     }
 }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 pub(super) type Trigram = [char; 3];
 
-/// In lower case, and without white space.
+/// Returns the sorted 3-grams of the text, in lower case and without white space.
 pub(super) fn trigrams<'a>(pieces: impl Iterator<Item = &'a str>) -> Vec<Trigram> {
     let kept: Vec<char> =
         pieces.flat_map(str::chars).filter(|letter| !letter.is_whitespace()).flat_map(char::to_lowercase).collect();
@@ -13,7 +13,7 @@ pub(super) fn trigrams<'a>(pieces: impl Iterator<Item = &'a str>) -> Vec<Trigram
     trigrams
 }
 
-/// The text in pieces, without the words that are `reserved`, in comments and strings too.
+/// Returns the text in pieces, without the reserved words. They are removed from comments and strings too.
 pub(super) fn without(text: &str, is_reserved: impl Fn(&str) -> bool) -> impl Iterator<Item = &str> {
     text.split_inclusive(|letter| !is_in_word(letter)).map(move |piece| {
         let word = piece.trim_end_matches(|letter| !is_in_word(letter));
@@ -25,20 +25,20 @@ pub(super) fn is_in_word(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }
 
-/// Each distinct 3-gram of a sorted list, with its count divided by the vector's length.
+/// Returns each distinct 3-gram of a sorted list, with its count divided by the vector's length.
 pub(super) fn unit_vector(trigrams: &[Trigram]) -> Vec<(Trigram, f32)> {
     let counts = || trigrams.chunk_by(Trigram::eq).map(|run| (run[0], run.len() as f64));
     let length = counts().map(|(_, count)| count * count).sum::<f64>().sqrt();
     counts().map(|(trigram, count)| (trigram, (count / length) as f32)).collect()
 }
 
-/// Numbers the 3-grams of a collection, so that one file's vector can be spread out and met by many.
+/// Numbers the 3-grams of a collection, so that one file's vector can be made dense and compared with many.
 #[derive(Default)]
 pub(super) struct Vocabulary(FxHashMap<Trigram, u32>);
 
 pub(super) struct Sparse(Vec<(u32, f32)>);
 
-pub(super) struct Spread(Vec<f32>);
+pub(super) struct Dense(Vec<f32>);
 
 impl Vocabulary {
     pub fn numbered(&mut self, vector: Vec<(Trigram, f32)>) -> Sparse {
@@ -49,20 +49,24 @@ impl Vocabulary {
         Sparse(numbered.collect())
     }
 
-    pub fn spread(&self, Sparse(vector): &Sparse) -> Spread {
+    pub fn dense(&self, Sparse(vector): &Sparse) -> Dense {
         let mut values = vec![0.0; self.0.len()];
-        vector.iter().for_each(|&(number, value)| values[number as usize] = value);
-        Spread(values)
+        for &(number, value) in vector {
+            values[number as usize] = value;
+        }
+        Dense(values)
     }
 }
 
-impl Spread {
-    /// Equation 1.
+impl Dense {
+    /// This is the paper's equation 1.
     pub fn cosine(&self, Sparse(other): &Sparse) -> f32 {
-        // Several sums at once, since each addition has to wait for the one before.
+        // Several sums are kept at once, since each addition to one sum has to wait for the one before.
         let mut sums = [0.0f32; 4];
         for chunk in other.chunks(sums.len()) {
-            sums.iter_mut().zip(chunk).for_each(|(sum, &(number, value))| *sum += self.0[number as usize] * value);
+            for (sum, &(number, value)) in sums.iter_mut().zip(chunk) {
+                *sum += self.0[number as usize] * value;
+            }
         }
         sums.iter().sum()
     }

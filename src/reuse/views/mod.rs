@@ -4,18 +4,18 @@ mod lexical;
 mod structural;
 mod stylistic;
 
+use lexical::{Dense, Sparse, Vocabulary, trigrams, unit_vector, without};
 use rayon::prelude::*;
-
-use super::Language;
-use lexical::{Sparse, Spread, Vocabulary, trigrams, unit_vector, without};
 use structural::{Function, summary};
 use stylistic::Style;
 
-/// Each from 0 to 1.
+use super::ReuseLanguage;
+
+/// Each view is a similarity from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Views {
     pub lexical: f32,
-    /// By maximum and by average.
+    /// This and `names` each hold the maximum over all pairs of functions, and then the average.
     pub types: [f32; 2],
     pub names: [f32; 2],
     pub stylistic: f32,
@@ -28,40 +28,43 @@ impl Views {
         [self.lexical, self.types[0], self.types[1], self.names[0], self.names[1], self.stylistic]
     }
 
-    /// Equation 7.
+    /// This is the paper's equation 7.
     pub fn weighted_sum(&self) -> f32 {
         0.5 * self.lexical + 0.25 * self.types[0] + 0.25 * self.names[0]
     }
 }
 
-/// What the views need of each of some files.
+/// Holds what the views need to know of each file in a collection.
 pub struct Profiles {
     vocabulary: Vocabulary,
     files: Vec<Profile>,
 }
 
 struct Profile {
-    /// Without the reserved words, and with them.
-    trigrams: [Sparse; 2],
+    /// These leave out the reserved words.
+    trigrams: Sparse,
+    /// These include the reserved words.
+    baseline_trigrams: Sparse,
     functions: Vec<Function>,
     style: Style,
 }
 
-/// One file, ready to be set against many.
+/// Compares one file with many others.
 pub struct Viewer<'a> {
     files: &'a [Profile],
     own: &'a Profile,
-    trigrams: [Spread; 2],
+    trigrams: Dense,
+    baseline_trigrams: Dense,
 }
 
 impl Profiles {
-    pub fn new(texts: &[impl AsRef<str> + Sync], language: Language) -> Self {
+    pub fn new(texts: &[impl AsRef<str> + Sync], language: ReuseLanguage) -> Self {
         let mut profiles = Self { vocabulary: Vocabulary::default(), files: Vec::with_capacity(texts.len()) };
-        // A few at a time, since a vector is larger until it is numbered.
+        // Files are read a few at a time, since a vector takes more memory until it is numbered.
         for texts in texts.chunks(256) {
             let read = texts.par_iter().map(AsRef::as_ref).map(|text| {
                 let vectors =
-                    [trigrams(without(text, |word| language.is_reserved(word))), trigrams([text].into_iter())];
+                    [trigrams(without(text, |word| language.syntax().is_reserved(word))), trigrams([text].into_iter())];
                 let signatures = language.signatures(text);
                 (
                     vectors.map(|trigrams| unit_vector(&trigrams)),
@@ -69,11 +72,11 @@ impl Profiles {
                     Style::new(text, signatures.len()),
                 )
             });
-            profiles.files.extend(read.collect::<Vec<_>>().into_iter().map(|(vectors, functions, style)| Profile {
-                trigrams: vectors.map(|vector| profiles.vocabulary.numbered(vector)),
-                functions,
-                style,
-            }));
+            for ([trigrams, baseline_trigrams], functions, style) in read.collect::<Vec<_>>() {
+                let trigrams = profiles.vocabulary.numbered(trigrams);
+                let baseline_trigrams = profiles.vocabulary.numbered(baseline_trigrams);
+                profiles.files.push(Profile { trigrams, baseline_trigrams, functions, style });
+            }
         }
         profiles
     }
@@ -83,11 +86,12 @@ impl Profiles {
         Viewer {
             files: &self.files,
             own,
-            trigrams: own.trigrams.each_ref().map(|vector| self.vocabulary.spread(vector)),
+            trigrams: self.vocabulary.dense(&own.trigrams),
+            baseline_trigrams: self.vocabulary.dense(&own.baseline_trigrams),
         }
     }
 
-    /// For each file: its position, its viewer, and the positions of the files after it.
+    /// Returns each file's position, its viewer, and the positions of the files after it.
     pub fn rows(&self) -> impl IndexedParallelIterator<Item = (usize, Viewer<'_>, std::ops::Range<usize>)> {
         (0..self.files.len()).into_par_iter().map(|file| (file, self.viewer(file), file + 1..self.files.len()))
     }
@@ -97,15 +101,15 @@ impl Viewer<'_> {
     pub fn views(&self, other: usize) -> Views {
         let (own, other) = (self.own, &self.files[other]);
         Views {
-            lexical: self.trigrams[0].cosine(&other.trigrams[0]),
+            lexical: self.trigrams.cosine(&other.trigrams),
             types: summary(&own.functions, &other.functions, Function::by_types),
             names: summary(&own.functions, &other.functions, Function::by_names),
             stylistic: own.style.cosine(&other.style),
         }
     }
 
-    /// The track's baseline: the lexical view, with the reserved words left in.
+    /// Returns the SOCO track's baseline, which is the lexical view with the reserved words left in.
     pub fn baseline(&self, other: usize) -> f32 {
-        self.trigrams[1].cosine(&self.files[other].trigrams[1])
+        self.baseline_trigrams.cosine(&self.files[other].baseline_trigrams)
     }
 }

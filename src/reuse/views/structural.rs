@@ -3,13 +3,13 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::lexical::trigrams;
-use crate::sorted::Merge;
-use crate::syntax::{Signature, gram_of};
+use crate::lang::{Signature, hash_values};
+use crate::support::Merge;
 
-/// Every function of one file meets every function of the other, so a file's later ones are left out.
-const MOST_FUNCTIONS: usize = 1000;
+/// Every function of one file is compared with every function of the other, so a file's later ones are left out.
+const MAX_FUNCTIONS: usize = 1000;
 
-/// Its bags are sorted hashes.
+/// The types and the names are multisets, kept as sorted hashes.
 pub(super) struct Function {
     result: u64,
     types: Vec<u64>,
@@ -18,7 +18,7 @@ pub(super) struct Function {
 
 impl Function {
     pub fn all(signatures: &[Signature]) -> Vec<Self> {
-        signatures.iter().take(MOST_FUNCTIONS).map(Self::new).collect()
+        signatures.iter().take(MAX_FUNCTIONS).map(Self::new).collect()
     }
 
     fn new(Signature { result, name, parameters }: &Signature) -> Self {
@@ -30,33 +30,34 @@ impl Function {
         Self {
             result: xxh3_64(result.as_bytes()),
             types: sorted(parameters.iter().map(|(written, _)| xxh3_64(written.as_bytes())).collect()),
-            names: sorted(trigrams(names).into_iter().map(|trigram| gram_of(trigram.map(u32::from))).collect()),
+            names: sorted(trigrams(names).into_iter().map(|trigram| hash_values(trigram.map(u32::from))).collect()),
         }
     }
 
-    /// Equations 2 and 3, with σ = 0.5. Two functions without parameters agree in them.
+    /// These are the paper's equations 2 and 3, with σ = 0.5. Two functions without parameters count as having the
+    /// same ones.
     pub fn by_types(&self, other: &Self) -> f32 {
         f32::from(self.result == other.result).midpoint(jaccard(&self.types, &other.types).unwrap_or(1.0))
     }
 
-    /// Equation 5.
+    /// This is the paper's equation 5.
     pub fn by_names(&self, other: &Self) -> f32 {
         jaccard(&self.names, &other.names).unwrap_or(0.0)
     }
 }
 
-/// Equations 4 and 6: the maximum and the mean over all pairs of functions; zero if there is none.
-pub(super) fn summary(a: &[Function], b: &[Function], likeness: impl Fn(&Function, &Function) -> f32) -> [f32; 2] {
-    let (mut most, mut sum) = (0.0f32, 0.0f64);
+/// Returns the maximum and the mean over all pairs of functions (equations 4 and 6), or zeros if there is no pair.
+pub(super) fn summary(a: &[Function], b: &[Function], similarity: impl Fn(&Function, &Function) -> f32) -> [f32; 2] {
+    let (mut max, mut sum) = (0.0f32, 0.0f64);
     for own in a {
-        for value in b.iter().map(|other| likeness(own, other)) {
-            (most, sum) = (most.max(value), sum + f64::from(value));
+        for value in b.iter().map(|other| similarity(own, other)) {
+            (max, sum) = (max.max(value), sum + f64::from(value));
         }
     }
-    [most, (sum / (a.len() * b.len()).max(1) as f64) as f32]
+    [max, (sum / (a.len() * b.len()).max(1) as f64) as f32]
 }
 
-/// The sum of the lesser counts over that of the greater; none of two empty bags.
+/// Divides the sum of the lesser counts by that of the greater. Returns `None` if both multisets are empty.
 fn jaccard(a: &[u64], b: &[u64]) -> Option<f32> {
     let common = Merge::new([a, b]).finish() as usize;
     let all = a.len() + b.len() - common;

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::lexical::is_in_word;
 
-/// Of length one, or all zero.
+/// The vector has length one, or is all zeros.
 pub(super) struct Style([f64; 11]);
 
 impl Style {

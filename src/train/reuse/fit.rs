@@ -1,4 +1,4 @@
-//! Labelled files → a [`Judge`].
+//! Trains a [`Judge`] on labelled files.
 
 use std::collections::BTreeMap;
 
@@ -13,21 +13,21 @@ use smartcore::tree::decision_tree_classifier::{
 };
 
 use super::{Collection, collections};
-use crate::progress::Progress;
-use crate::reuse::{Candidates, Judge, Language, Node, OfLanguage, Profiles, Template};
+use crate::reuse::{Candidates, Judge, Node, OfLanguage, Profiles, ReuseLanguage, Template};
+use crate::support::Progress;
 use crate::train::DataSet;
 
 const REGULARISATION: f64 = 0.01;
-/// The highest-scoring unrelated pairs, from whose spread the growth of chance likeness is estimated.
+/// How chance similarity grows with a collection is estimated from this many of the highest-scoring unrelated pairs.
 const TAIL: usize = 20;
-const LEAST_REUSED: usize = 5;
+const MIN_REUSED: usize = 5;
 /// Of a collection's unrelated pairs, the tree sees an even sample of about this many.
-const MOST_UNRELATED: usize = 100_000;
+const MAX_UNRELATED: usize = 100_000;
 
 struct Example {
     margins: [f32; 2],
     is_reuse: bool,
-    language: Language,
+    language: ReuseLanguage,
 }
 
 pub fn fit(sets: &[DataSet], progress: &dyn Progress) -> Result<Judge> {
@@ -43,8 +43,8 @@ pub fn fit(sets: &[DataSet], progress: &dyn Progress) -> Result<Judge> {
     }
     let unrelated = || examples.iter().filter(|example| !example.is_reuse);
     ensure!(
-        unrelated().count() > TAIL && examples.len() - unrelated().count() >= LEAST_REUSED,
-        "too few labelled files to train on: it takes {LEAST_REUSED} edited copies, and some dozens of unrelated pairs"
+        unrelated().count() > TAIL && examples.len() - unrelated().count() >= MIN_REUSED,
+        "too few labelled files to train on: it takes {MIN_REUSED} edited copies, and some dozens of unrelated pairs"
     );
 
     let (rows, labels): (Vec<_>, Vec<_>) =
@@ -63,7 +63,7 @@ pub fn fit(sets: &[DataSet], progress: &dyn Progress) -> Result<Judge> {
     tail.sort_by(|a, b| b.total_cmp(a));
     judge.growth = tail[..TAIL].iter().map(|odds| odds - tail[TAIL]).sum::<f32>() / TAIL as f32;
 
-    for language in Language::ALL {
+    for language in ReuseLanguage::ALL {
         let own = unrelated().filter(|example| example.language == language);
         if let Some(highest_unrelated) = own.map(|example| example.margins[0]).reduce(f32::max) {
             let tree = tree(collections.iter().filter(|collection| collection.language == language))?;
@@ -74,12 +74,13 @@ pub fn fit(sets: &[DataSet], progress: &dyn Progress) -> Result<Judge> {
     Ok(judge)
 }
 
-/// As near to the paper's J48 as smartcore comes: entropy, and two pairs a leaf at least. It is not pruned.
+/// Fits a tree that is as near to the paper's J48 as smartcore allows. It splits by entropy, has at least two pairs
+/// in a leaf, and is not pruned.
 fn tree<'a>(collections: impl Iterator<Item = &'a Collection<'a>>) -> Result<Vec<Node>> {
     let mut table: (Vec<Vec<f32>>, Vec<u8>) = Default::default();
     for collection in collections {
         let profiles = Profiles::new(&collection.texts, collection.language);
-        let stride = (collection.files.len().pow(2) / 2).div_ceil(MOST_UNRELATED);
+        let stride = (collection.files.len().pow(2) / 2).div_ceil(MAX_UNRELATED);
         let examples = profiles.rows().flat_map_iter(|(a, viewer, later)| {
             later.filter_map(move |b| {
                 let is_reuse = collection.label([a, b]).filter(|&is_reuse| is_reuse || (a + b) % stride.max(1) == 0)?;
@@ -99,7 +100,8 @@ fn tree<'a>(collections: impl Iterator<Item = &'a Collection<'a>>) -> Result<Vec
         &labels,
         DecisionTreeClassifierParameters { seed: Some(1), ..settings },
     )?;
-    // Its nodes are open only to serde. Ours are stored, so that a model file outlives smartcore's layout.
+    // smartcore shows its nodes only to serde. They are copied into our own type, so that a model file outlives
+    // smartcore's layout.
     let Fitted { nodes } = serde_json::from_value(serde_json::to_value(fitted)?)
         .map_err(|error| anyhow!("the tree cannot be read: {error}"))?;
     let node = |node: FittedNode| match (node.split_value, node.true_child, node.false_child) {

@@ -2,28 +2,29 @@
 
 mod evaluate;
 mod fit;
+pub mod report;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use rustc_hash::FxHashMap;
-
 pub use evaluate::{Measured, SWEEP, evaluate};
 pub use fit::fit;
+use rustc_hash::FxHashMap;
 
 use super::data_set::{DataSet, Unit};
-use crate::reuse::{Document, Language, MOST_FILES_FOR_ALL_PAIRS, Origin};
+use crate::reuse::{Document, MAX_FILES_FOR_ALL_PAIRS, Origin, ReuseLanguage};
 
 /// The files of one language and project, which are compared with each other.
 struct Collection<'a> {
     name: &'a str,
-    language: Language,
+    language: ReuseLanguage,
     files: Vec<Document<'a>>,
     texts: Vec<&'a str>,
-    /// The lower position first.
+    /// Each key has the lower position first.
     labels: FxHashMap<[usize; 2], bool>,
-    /// In a set that lists only re-use, all other pairs are none; otherwise they are unknown.
+    /// This is the label of all other pairs. They are no re-use if the set lists only re-use, and otherwise they are
+    /// unknown.
     unlisted: Option<bool>,
 }
 
@@ -33,7 +34,7 @@ impl Collection<'_> {
     }
 }
 
-/// None unless some folder holds labelled files, and then all must.
+/// Returns `None` if no folder holds labelled files. If one does, all must.
 pub fn read_sets(folders: &[PathBuf]) -> Result<Option<Vec<DataSet>>> {
     let is_of_files = |folder: &&PathBuf| Unit::of_folder(folder) == Some(Unit::Files);
     let Some(first) = folders.iter().find(is_of_files) else { return Ok(None) };
@@ -54,7 +55,7 @@ fn collections(DataSet { name: set, items, pairs }: &DataSet) -> Result<Vec<Coll
     let mut collections = BTreeMap::new();
     let mut places = Vec::with_capacity(items.len());
     for item in items {
-        let language = Language::named(&item.language).or_else(|| Language::of_path(Path::new(&item.id)));
+        let language = ReuseLanguage::named(&item.language).or_else(|| ReuseLanguage::of_path(Path::new(&item.id)));
         let language = language.with_context(|| format!("`{}` in {set} needs a `language`: java or c", item.id))?;
         let name = if item.project.is_empty() { set } else { &item.project };
         let new = || Collection {
@@ -70,8 +71,8 @@ fn collections(DataSet { name: set, items, pairs }: &DataSet) -> Result<Vec<Coll
         collection.files.push(Document { name: item.id.as_str().into(), language, origin: Origin::Memory(&item.code) });
         collection.texts.push(&item.code);
         ensure!(
-            collection.files.len() <= MOST_FILES_FOR_ALL_PAIRS,
-            "{name} has over {MOST_FILES_FOR_ALL_PAIRS} files, and all pairs are compared"
+            collection.files.len() <= MAX_FILES_FOR_ALL_PAIRS,
+            "{name} has over {MAX_FILES_FOR_ALL_PAIRS} files, and all pairs are compared"
         );
     }
     for pair in pairs {
@@ -80,7 +81,9 @@ fn collections(DataSet { name: set, items, pairs }: &DataSet) -> Result<Vec<Coll
         let collection = collections.get_mut(&own).filter(|_| own == other);
         let collection =
             collection.with_context(|| format!("`{first}` and `{second}` in {set} differ in language or project"))?;
-        collection.labels.extend((a != b).then_some(([a.min(b), a.max(b)], pair.is_clone)));
+        if a != b {
+            collection.labels.insert([a.min(b), a.max(b)], pair.is_clone);
+        }
     }
     Ok(collections.into_values().collect())
 }

@@ -13,11 +13,11 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use fake::{Fake, TOKEN};
 use serde_json::{Value, json};
 
 use crate::java::*;
 use crate::repo::{CLONEBOT, Repo, Run};
-use fake::{Fake, TOKEN};
 
 /// Seven methods, of which none is like another.
 fn originals() -> Vec<String> {

@@ -139,7 +139,7 @@ fn a_finding_that_two_runs_posted_at_once_keeps_the_thread_with_replies() {
 fn five_are_inline_and_the_least_valuable_in_one_summary_that_is_edited_in_place() {
     let pull = with_seven_copies();
     let mut by_size: Vec<usize> = (0..7).collect();
-    by_size.sort_by_key(|&number| std::cmp::Reverse(clonebot::syntax::tokenize(&originals()[number]).len()));
+    by_size.sort_by_key(|&number| std::cmp::Reverse(clonebot::lang::JAVA.tokenize(&originals()[number]).len()));
     let files: Vec<String> = by_size.iter().map(|number| format!("src/C{number}.java")).collect();
 
     pull.review(&[]).assert_outputs("findings", 7);

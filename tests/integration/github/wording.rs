@@ -40,7 +40,7 @@ fn a_comment_has_the_original_the_diff_the_remedy_and_the_way_out() {
     pull.review(&[]);
     let comment =
         pull.first_comment().replace(&format!("{}/acme/shop/blob/{}", pull.fake.url, pull.sha("topic")), "HEAD");
-    assert_eq!(comment.split_once('\n').unwrap().1.to_owned() + "\n", include_str!("edited_copy.md"));
+    insta::assert_snapshot!("edited_copy", comment.split_once('\n').unwrap().1);
 }
 
 #[test]

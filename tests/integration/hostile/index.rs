@@ -7,15 +7,17 @@ use std::time::Duration;
 
 use anyhow::Result;
 use bstr::BStr;
-use clonebot::config::Config;
-use clonebot::detect::{Detector, History};
+use clonebot::change::History;
+use clonebot::config::{Config, Scope};
+use clonebot::finding::DropLog;
 use clonebot::index::{Reader, Store, Trust};
+use clonebot::matching::{Matcher, Retriever};
 use clonebot::model::Model;
-use clonebot::progress::Silent;
-use clonebot::report::text;
-use clonebot::scope::Scope;
-use clonebot::snapshot::{Content, FileChange, Files, ObjectId, Trees};
-use clonebot::source::Skip;
+use clonebot::output::text;
+use clonebot::rules::Checker;
+use clonebot::site::ParseCache;
+use clonebot::source::{Content, Encoding, FileChange, Files, ObjectId, Skip, Trees};
+use clonebot::support::Silent;
 use xxhash_rust::xxh3::xxh3_64;
 
 const ORDERS: &str = include_str!("../../../example/src/main/java/shop/orders/Orders.java");
@@ -53,16 +55,19 @@ impl Files for Texts {
 pub fn survives(changes: &[(u16, u8)]) -> bool {
     let (folder, config) = (tempfile::tempdir().unwrap(), Config::default());
     let (store, scope) = (Store::new(folder.path().to_owned()), Scope::new(&config));
-    let reader @ Reader { files, scope, progress } = Reader { files: &Texts, scope: &scope, progress: &Silent };
+    let (files, scope) = (&ParseCache::new(Box::new(Texts), Encoding::default()), &scope);
+    let reader = Reader { files, scope, progress: &Silent };
     let index = |tree: u8| store.index(id(tree), Trust::Stored, Duration::ZERO, &Texts, reader);
     index(3).unwrap().1.unwrap();
     forge(folder.path(), changes);
     let scan = || {
-        let (index, config) = (&index(4)?.0, &config);
-        let detector = Detector { index, model: &MODEL, files, scope, config, checks_file: &|_| true, progress };
-        let history = History::trace(&[Texts.diff(Some(id(3)), Some(id(4)))?], files, scope)?;
-        text::findings(&detector.in_change(&history)?.findings);
-        text::findings(&detector.in_snapshot(|_| true)?.findings);
+        let index = &index(4)?.0;
+        let history = &History::trace(&[Texts.diff(Some(id(3)), Some(id(4)))?], files, scope)?;
+        let head = Retriever { index, files, is_checked: &|_| true };
+        let matcher = Matcher { head, history, model: &MODEL, scope, dropped: &DropLog::default() };
+        let checker = Checker { matcher, with_pictures: true, progress: &Silent };
+        text::findings(&checker.check_change()?.findings);
+        text::findings(&checker.check_snapshot(|_| true)?.findings);
         anyhow::Ok((index.statistics()?, index.skipped()?))
     };
     scan().is_ok()
@@ -70,10 +75,11 @@ pub fn survives(changes: &[(u16, u8)]) -> bool {
 
 /// The one segment is smaller than a block, and so has one checksum.
 fn forge(folder: &Path, changes: &[(u16, u8)]) {
-    let unsealed = |name: &str| fs::read(folder.join(name)).map(|bytes| bytes[..bytes.len() - 8].to_vec()).unwrap();
-    let seal = |name: &str, bytes: &[u8]| fs::write(folder.join(name), [bytes, &xxh3_64(bytes).to_le_bytes()].concat());
-    let mut manifest: serde_json::Value = serde_json::from_slice(&unsealed("clonebot.manifest")).unwrap();
-    let mut segment = unsealed(&format!("{:016x}.clonebot-segment", manifest["segments"][0].as_u64().unwrap()));
+    let read = |name: &str| fs::read(folder.join(name)).map(|bytes| bytes[..bytes.len() - 8].to_vec()).unwrap();
+    let write =
+        |name: &str, bytes: &[u8]| fs::write(folder.join(name), [bytes, &xxh3_64(bytes).to_le_bytes()].concat());
+    let mut manifest: serde_json::Value = serde_json::from_slice(&read("clonebot.manifest")).unwrap();
+    let mut segment = read(&format!("{:016x}.clonebot-segment", manifest["segments"][0].as_u64().unwrap()));
     let length = segment.len();
     for &(at, byte) in changes {
         match segment.get_mut(usize::from(at) % (length + 8)) {
@@ -83,6 +89,6 @@ fn forge(folder: &Path, changes: &[(u16, u8)]) {
     }
     let name = xxh3_64(&xxh3_64(&segment).to_le_bytes());
     manifest["segments"][0] = name.into();
-    seal(&format!("{name:016x}.clonebot-segment"), &segment).unwrap();
-    seal("clonebot.manifest", manifest.to_string().as_bytes()).unwrap();
+    write(&format!("{name:016x}.clonebot-segment"), &segment).unwrap();
+    write("clonebot.manifest", manifest.to_string().as_bytes()).unwrap();
 }

@@ -1,7 +1,7 @@
 //! Input that nobody meant well by. The targets in `fuzz/` run the same checks.
 
 mod index;
-mod model;
+pub mod model;
 pub mod source;
 
 use fastrand::Rng;
@@ -26,5 +26,11 @@ fn a_forged_model_is_used_or_refused_and_never_panics() {
 #[test]
 fn what_the_fuzzer_found() {
     ["p(interface J{{}}){", "p(new A(){void f(){}}){"].into_iter().for_each(source::check);
-    assert!(!index::survives(&[(30623, 119), (32, 0)]));
+}
+
+/// The header and the rows of files and methods come first, and they say where all else is.
+#[test]
+fn no_byte_of_the_first_tables_can_cause_a_panic() {
+    let refused = (0..512).filter(|&at| !index::survives(&[(at, 0)]) | !index::survives(&[(at, 119)]));
+    assert!(refused.count() > 0);
 }

@@ -1,14 +1,20 @@
 //! A model file whose bytes were changed, and whose checksum was then put right.
 
-use clonebot::detect::sketch;
 use clonebot::index::Index;
-use clonebot::model::Model;
-use clonebot::progress::Silent;
-use clonebot::reuse::{Document, Finder, Judge, Language, Method, Origin, Template};
-use clonebot::syntax::{Code, JavaFile};
+use clonebot::lang::{Code, CodeId, JAVA};
+use clonebot::matching::Candidates;
+use clonebot::model::{Processor, Relation, Sketch, TrainedNetwork};
+use clonebot::reuse::{Document, Finder, Judge, Origin, ReuseLanguage, Strategy, Template};
+use clonebot::site::CodeOrigin;
+use clonebot::support::Silent;
 use xxhash_rust::xxh3::xxh3_64;
 
 const SOURCE: &str = include_str!("../../../example/src/main/java/shop/orders/Orders.java");
+
+/// Sketches code as if there were no other code around it.
+pub fn sketch(code: &Code) -> Sketch {
+    Candidates::look_up(&Index::default(), code, CodeId::of(code), 0.0).unwrap().into_sketch(CodeOrigin::Unknown)
+}
 
 /// Each change is a place and its new byte. Returns how many of the two models still judge.
 pub fn survives(changes: &[(u16, u8)]) -> usize {
@@ -20,15 +26,19 @@ pub fn survives(changes: &[(u16, u8)]) -> usize {
         bytes.extend(xxh3_64(&bytes).to_le_bytes());
         bytes
     };
-    let file = JavaFile::parse(SOURCE.to_owned());
-    let method = sketch(&Index::default(), &Code::of(&file, &file.methods()[0])).unwrap();
-    let network = Model::from_bytes(&forged(include_bytes!("../../../model/default.model")));
-    let scored = network.and_then(|model| model.score(&[(&method, &method)]));
+    let file = JAVA.parse(SOURCE.to_owned());
+    let method = sketch(&Code::of(&file, &file.methods()[0]));
+    let network = TrainedNetwork::<Relation>::from_bytes(&forged(include_bytes!("../../../model/default.model")));
+    let scored = network.and_then(|network| network.into_model(Processor::Cpu).score(&[(&method, &method)]));
 
-    let files =
-        ["A", "B"].map(|name| Document { name: name.into(), language: Language::Java, origin: Origin::Memory(SOURCE) });
+    let files = ["A", "B"].map(|name| Document {
+        name: name.into(),
+        language: ReuseLanguage::Java,
+        origin: Origin::Memory(SOURCE),
+    });
     let judged = Judge::from_bytes(&forged(include_bytes!("../../../model/reuse.model"))).and_then(|judge| {
-        Finder { method: Method::Tree, judge: &judge, template: &Template::default(), progress: &Silent }.find(&files)
+        Finder { strategy: Strategy::Tree, judge: &judge, template: &Template::default(), progress: &Silent }
+            .find(&files)
     });
     usize::from(scored.is_ok()) + usize::from(judged.is_ok())
 }

@@ -3,15 +3,14 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use clonebot::config::Config;
-use clonebot::reuse::Language;
-use clonebot::scope::Scope;
-use clonebot::syntax::{Code, JavaFile, c};
+use clonebot::config::{Config, Scope};
+use clonebot::lang::{C, Code, JAVA};
+use clonebot::reuse::ReuseLanguage;
 
 static SCOPE: LazyLock<Scope> = LazyLock::new(|| Scope::new(&Config::parse("min-tokens = 20").unwrap()));
 
 pub fn check(text: &str) {
-    let file = JavaFile::parse(text.to_owned());
+    let file = JAVA.parse(text.to_owned());
     check_spans(file.text(), file.tokens().iter().map(|token| token.span()).collect());
     for [first, second] in file.methods().array_windows().map(|pair| pair.each_ref().map(|method| &method.tokens)) {
         assert!(first.start < second.start && (second.end <= first.end || first.end <= second.start), "{text:?}");
@@ -23,10 +22,10 @@ pub fn check(text: &str) {
         let code = Code::of(&file, method);
         assert_eq!(Code::from_bytes(&code.to_bytes()), Some(code), "{text:?}");
     }
-    assert_eq!(SCOPE.methods.verdicts(&file).len(), file.identities().len());
+    assert_eq!(SCOPE.methods.survey("A.java".into(), &file).verdicts.len(), file.methods().len());
 
-    check_spans(text, c::tokenize(text).iter().map(|token| token.token.span()).collect());
-    for language in Language::ALL {
+    check_spans(text, C.tokenize(text).iter().map(|token| token.span()).collect());
+    for language in ReuseLanguage::ALL {
         language.signatures(text);
     }
 }

@@ -1,0 +1,99 @@
+//! The code that a finding points at.
+
+use bstr::{BStr, ByteSlice};
+
+use crate::lang::{ParsedFile, Span};
+use crate::site::{MethodName, MethodSite};
+use crate::source::SourceFile;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub file: SourceFile,
+    pub subject: Subject,
+    pub span: Span,
+}
+
+/// What a place is. Each part of a method holds the name of that method.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Subject {
+    Method(MethodName),
+    /// A run of statements that was copied.
+    Block(MethodName),
+    /// The statements that an edit wrote, or those that a copy has in their place.
+    Edit(MethodName),
+    /// One use of a name.
+    Token(MethodName),
+    /// A whole file, which goes by the name and the identity of its first class.
+    File {
+        name: String,
+        identity: u64,
+    },
+}
+
+impl Place {
+    pub fn of_method(method: &MethodSite) -> Self {
+        Self::in_method(method, Subject::Method, method.span.clone())
+    }
+
+    /// `subject` is the variant of [`Subject`] that says which part of the method this is.
+    pub fn in_method(method: &MethodSite, subject: fn(MethodName) -> Subject, span: Span) -> Self {
+        Self { file: method.file.clone(), subject: subject(method.name.clone()), span }
+    }
+
+    pub fn of_file(file: &SourceFile, parsed: &ParsedFile) -> Self {
+        let name = match parsed.classes().first() {
+            Some(class) => parsed.name(class.name).into_owned(),
+            None => file.path.to_string(),
+        };
+        Self {
+            file: file.clone(),
+            subject: Subject::File { name, identity: parsed.identity() },
+            span: parsed.whole_span(),
+        }
+    }
+
+    pub fn path(&self) -> &BStr {
+        self.file.path.as_bstr()
+    }
+
+    pub fn first_line(&self) -> u32 {
+        *self.span.lines.start()
+    }
+
+    pub fn last_line(&self) -> u32 {
+        *self.span.lines.end()
+    }
+
+    /// Orders places as a reader meets them.
+    pub fn position(&self) -> (&SourceFile, u32) {
+        (&self.file, self.span.tokens.start)
+    }
+
+    /// Returns the method's own name, or the file's class.
+    pub fn name(&self) -> &str {
+        match &self.subject {
+            Subject::Method(of) | Subject::Block(of) | Subject::Edit(of) | Subject::Token(of) => &of.name,
+            Subject::File { name, .. } => name,
+        }
+    }
+
+    /// Returns `Class.method`, or the file's class.
+    pub fn qualified_name(&self) -> String {
+        match &self.subject {
+            Subject::Method(of) | Subject::Block(of) | Subject::Edit(of) | Subject::Token(of) => of.qualified(),
+            Subject::File { name, .. } => name.clone(),
+        }
+    }
+
+    pub fn identity(&self) -> u64 {
+        match &self.subject {
+            Subject::Method(of) | Subject::Block(of) | Subject::Edit(of) | Subject::Token(of) => of.identity,
+            Subject::File { identity, .. } => *identity,
+        }
+    }
+
+    /// Whether both are in one method, or are one file.
+    pub fn is_in_same_method(&self, other: &Self) -> bool {
+        self.file == other.file && self.identity() == other.identity()
+    }
+}

@@ -1,0 +1,74 @@
+//! Reads the environment variables that the runner sets for a step.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+
+use super::event::Event;
+use crate::source::git::Credentials;
+
+/// The addresses of the web site, the REST API and the GraphQL API, with their defaults.
+const ADDRESSES: [(&str, &str); 3] = [
+    ("GITHUB_SERVER_URL", "https://github.com"),
+    ("GITHUB_API_URL", "https://api.github.com"),
+    ("GITHUB_GRAPHQL_URL", "https://api.github.com/graphql"),
+];
+
+/// This type has no `Debug`, since it holds the token.
+pub struct Environment {
+    pub(super) event: Event,
+    pub(super) owner: String,
+    pub(super) name: String,
+    pub(super) server: String,
+    pub(super) rest: String,
+    pub(super) graphql: String,
+    pub(super) token: Option<String>,
+}
+
+impl Environment {
+    pub fn read() -> Result<Self> {
+        let required = |name: &str| {
+            variable(name).with_context(|| {
+                format!(
+                    "{name} is not set: `clonebot github` is a step for GitHub Actions; elsewhere use `clonebot scan`"
+                )
+            })
+        };
+        let event = Event::read(&required("GITHUB_EVENT_NAME")?, &PathBuf::from(required("GITHUB_EVENT_PATH")?))?;
+        let repository = required("GITHUB_REPOSITORY")?;
+        let (owner, name) = repository.split_once('/').context("GITHUB_REPOSITORY is not `owner/name`")?;
+
+        let given = ADDRESSES
+            .map(|(name, default)| (name, variable(name).map(|url| url.trim_end_matches('/').to_owned()), default));
+        // A default for one address would send another server's token to github.com.
+        if given.iter().any(|(_, url, default)| url.as_ref().is_some_and(|url| url != default))
+            && let Some((missing, ..)) = given.iter().find(|(_, url, _)| url.is_none())
+        {
+            bail!("{missing} is not set: on a server other than github.com, set all three addresses");
+        }
+        let [server, rest, graphql] = given.map(|(_, url, default)| url.unwrap_or_else(|| default.to_owned()));
+        Ok(Self {
+            event,
+            owner: owner.into(),
+            name: name.into(),
+            server,
+            rest,
+            graphql,
+            token: variable("GITHUB_TOKEN"),
+        })
+    }
+
+    /// Returns the repository's page, which is also its address for git.
+    pub fn repository_url(&self) -> String {
+        format!("{}/{}/{}", self.server, self.owner, self.name)
+    }
+
+    pub fn credentials(&self) -> Credentials<'_> {
+        Credentials { server: &self.server, fallback_url: self.repository_url(), token: self.token.as_deref() }
+    }
+}
+
+/// An action passes an input that was left out as an empty variable.
+pub(super) fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+}

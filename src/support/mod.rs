@@ -1,0 +1,11 @@
+//! Small tools that know nothing of clonebot.
+
+mod checksummed;
+mod intervals;
+mod progress;
+mod sorted;
+
+pub use checksummed::{verify_checksum, with_checksum};
+pub use intervals::IntervalSet;
+pub use progress::{NotesOnly, Progress, Silent};
+pub use sorted::Merge;
