@@ -1,4 +1,4 @@
-//! Finds where a copy has the statements and the variables of a method.
+//! This module finds where a copy has the statements and the variables of a method.
 
 use std::ops::Range;
 
@@ -8,7 +8,7 @@ use similar::DiffTag;
 use super::{align, hash_statement, tokens_of};
 use crate::lang::{Fragment, PlacedWord, Role, Spelling, Statement, Word};
 
-/// Maps each name on one side to the name in its place on the other.
+/// A map from each name on one side to the name in its place on the other side.
 pub(super) type Renames<'a> = FxHashMap<Spelling<'a>, Spelling<'a>>;
 
 /// A method with only those of its statements that can change a result.
@@ -55,7 +55,7 @@ impl<'a> WorkingCode<'a> {
         self.declared_in(0..self.code.file.tokens().len())
     }
 
-    /// Counts how often it has each statement, whatever its variables are called.
+    /// Counts how often the code has each statement, whatever its variables are called.
     pub(super) fn statement_counts(&self) -> FxHashMap<u64, usize> {
         let mut counts = FxHashMap::default();
         for statement in &self.statements {
@@ -64,7 +64,7 @@ impl<'a> WorkingCode<'a> {
         counts
     }
 
-    /// For each statement, finds the one of `other` that has its shape and its place.
+    /// Returns, for each statement, the position of the statement in `other` that has the same shape and place.
     pub(super) fn partners(&self, other: &Self) -> Vec<Option<usize>> {
         let mut partners = vec![None; self.statements.len()];
         for (tag, own, others) in align(&self.statements, &other.statements) {
@@ -77,7 +77,7 @@ impl<'a> WorkingCode<'a> {
         partners
     }
 
-    /// For each name, finds what `other` has in its place most often.
+    /// Returns, for each name, the name that `other` most often has in its place.
     pub(super) fn names_in(&self, other: &Self, partners: &[Option<usize>]) -> Renames<'a> {
         let mut votes: FxHashMap<(Spelling, Spelling), usize> = FxHashMap::default();
         for (statement, partner) in self.statements.iter().zip(partners) {
@@ -95,12 +95,13 @@ impl<'a> WorkingCode<'a> {
     }
 }
 
-/// How a copy corresponds to a method as that was before its edit.
+/// The correspondence between a copy and a method as it was before its edit.
 pub struct Counterpart<'a> {
     pub copy: WorkingCode<'a>,
-    /// For each of the method's statements, the copy's, if that is the same but for the names of local variables.
+    /// For each statement of the method, this holds the position of the same statement in the copy, if it has one. Only
+    /// the names of local variables may differ.
     statements: Vec<Option<usize>>,
-    /// The copy's names for the method's local variables.
+    /// These are the copy's names for the method's local variables.
     pub(super) locals: Renames<'a>,
 }
 

@@ -1,4 +1,4 @@
-//! What an edit did to a method's statements, and which of it a copy of the method lacks.
+//! This module finds what an edit did to a method's statements, and which parts of the edit a copy lacks.
 
 use std::ops::Range;
 
@@ -11,7 +11,7 @@ use super::token_delta::{EditedWord, TokenDelta};
 use super::{Counterpart, Harmless, WorkingCode, hash_statement};
 use crate::lang::{Fragment, PlacedWord, Role, Spelling, TokenKind, Word, hash_values};
 
-/// Why an edit does not count as missing from a copy.
+/// The reason why an edit does not count as missing from a copy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NotMissed {
     /// The edit only renames, restyles or logs.
@@ -47,7 +47,7 @@ pub struct MissingHunk {
 pub struct Edit<'a> {
     pub before: WorkingCode<'a>,
     pub after: WorkingCode<'a>,
-    /// Hunks that only rename or restyle are left out.
+    /// This leaves out the hunks that only rename or restyle.
     hunks: Vec<Hunk>,
     renames: Renames<'a>,
 }
@@ -72,7 +72,8 @@ impl<'a> Edit<'a> {
 
     /// Returns the hunks whose old code the copy still has.
     ///
-    /// They must be two thirds of the edit. An edit that is mostly about what only one copy has is its own affair.
+    /// These hunks must hold two thirds of the edit's words. Otherwise the edit is mostly about code that only the
+    /// edited method has, and it does not concern the copy.
     pub fn missing_from(&self, counterpart: &Counterpart<'a>) -> Result<Vec<MissingHunk>, NotMissed> {
         let (had, copy_has) = (self.before.statement_counts(), counterpart.copy.statement_counts());
         let unavailable = self.names_unavailable_in(counterpart);
@@ -187,7 +188,7 @@ impl<'a> Edit<'a> {
         names
     }
 
-    /// Whether the new code uses one of `names` other than as a member of another object.
+    /// Returns true if the hunk's new code uses one of `names`, other than as a member of another object.
     fn uses_any(&self, hunk: &Hunk, names: &FxHashSet<Spelling<'a>>) -> bool {
         let file = self.after.code.file;
         self.after.words(&hunk.new).any(|PlacedWord { token, .. }| {
@@ -236,7 +237,7 @@ mod tests {
         Fragment::whole(file, &file.methods()[0])
     }
 
-    /// Edits `OLD` by replacing `from` with `to`, and asks what a copy with this body lacks.
+    /// Edits `OLD` by replacing `from` with `to`, and returns what a copy with the body `copy` lacks.
     fn missing(from: &str, to: &str, copy: &str) -> Result<Vec<MissingHunk>, NotMissed> {
         let (before, after, copy) = (file("post", OLD), file("post", &OLD.replace(from, to)), file("count", copy));
         let edit = Edit::new(code(&before), code(&after), |_| false);

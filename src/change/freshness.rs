@@ -1,4 +1,5 @@
-//! Which statements a change added: those that it neither kept in their method nor moved from another.
+//! This module finds the statements that a change added. A statement is not added if it stayed in its method, or if it
+//! moved there from another method.
 
 use rustc_hash::FxHashMap;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
@@ -6,10 +7,11 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 use super::Version;
 use crate::lang::{Code, Word, hash_words};
 
-/// Shape alone tells that a statement with a renamed call is an old one.
+/// A statement must be new in both views. If a call in an old statement was renamed, only its shape shows that it is
+/// old.
 const VIEWS: [fn(Word) -> u32; 2] = [Word::api, Word::shape];
 
-/// How many more of each statement the changed files have than they had.
+/// The count of each statement in the changed files after the change, minus its count before.
 pub(super) struct Surplus([FxHashMap<u64, isize>; VIEWS.len()]);
 
 impl Surplus {
@@ -26,7 +28,7 @@ impl Surplus {
         }))
     }
 
-    /// For each statement of `code`, its words if the change added it, and otherwise none.
+    /// Returns one number for each statement of `code`: its count of words if the change added it, and otherwise 0.
     pub fn fresh_words(&self, code: &Code, former: Option<&Code>) -> Vec<u32> {
         let is_surplus = |statement| {
             self.0.iter().zip(VIEWS).all(|(counts, view)| counts.get(&hash_words(statement, view)) > Some(&0))

@@ -1,4 +1,4 @@
-//! What the bases of a change had, and so which code is the change's own.
+//! This module compares a change with its bases, to tell which code the change itself wrote.
 
 use std::ops::Range;
 
@@ -18,13 +18,13 @@ use crate::source::{Content, FileChange, RepositoryId, SourceFile};
 /// An edit that writes fewer words, or less than a fifth of the method, cannot have made a clone.
 const MIN_EDIT_WORDS: usize = 25;
 
-/// A change, as it looks from each of its bases. A merge has several, and with none everything is new.
+/// A change, as it looks from each of its bases. A merge has several bases. If there is no base, all code is new.
 #[derive(Default)]
 pub struct History {
     bases: Vec<Base>,
 }
 
-/// A method whose body alone changed.
+/// A method in which only the body changed.
 #[derive(Clone, Copy)]
 pub struct EditedMethod<'a> {
     pub before: &'a Version,
@@ -34,27 +34,28 @@ pub struct EditedMethod<'a> {
 #[derive(Default)]
 struct Base {
     old: Vec<Version>,
-    /// The methods of the changed files, by path and first token.
+    /// This holds the methods of the changed files, by path and first token.
     methods: FxHashMap<BString, FxHashMap<usize, TracedMethod>>,
-    /// The methods whose body alone changed, each after the position of its former self in `old`.
+    /// This lists the methods in which only the body changed, each with the position of its former self in `old`.
     edited: Vec<(usize, Version)>,
-    /// The names of the fields that came or went, and of the methods that are new or have another signature.
+    /// These are the names of the fields that were added or removed, and of the methods that are new or have another
+    /// signature.
     reworked: FxHashSet<Word>,
-    /// For each file, how many of its methods were added or edited.
+    /// For each file, this counts the methods that were added or edited.
     touched: FxHashMap<BString, usize>,
     added_files: FxHashSet<BString>,
 }
 
 struct TracedMethod {
     code: CodeId,
-    /// The position of its former self among the old versions, unless it is new.
+    /// This is the position of its former self among the old versions. It is `None` if the method is new.
     former: Option<usize>,
     is_unchanged: bool,
-    /// True if the method is new, or largely rewritten.
+    /// This is true if the method is new, or largely rewritten.
     is_written: bool,
-    /// True if the method is unchanged, or if only its variables were renamed.
+    /// This is true if the method is unchanged, or if only its variables were renamed.
     only_names_changed: bool,
-    /// See [`Surplus::fresh_words`]. It is empty if the method is unchanged.
+    /// This is the result of [`Surplus::fresh_words`]. It is empty if the method is unchanged.
     fresh_words: Vec<u32>,
 }
 
@@ -68,13 +69,13 @@ impl TracedMethod {
     }
 }
 
-/// A pasted block counts as new if two thirds of the smallest block are.
+/// Returns how many new words a pasted block needs to count as new, which is two thirds of the smallest block.
 fn min_fresh_words(min_block_words: usize) -> usize {
     2 * min_block_words / 3
 }
 
 impl History {
-    /// `changes` holds, for each base, what differs from it to the head.
+    /// For each base, `changes` holds the files that differ between that base and the head.
     pub fn trace(changes: &[Vec<FileChange>], files: &ParseCache, scope: &Scope) -> Result<Self> {
         Ok(Self { bases: changes.iter().map(|changes| Base::trace(changes, files, scope)).collect::<Result<_>>()? })
     }
@@ -93,7 +94,7 @@ impl History {
         self.holds_in_every_base(site, |method| method.former.is_none())
     }
 
-    /// Whether the method is new, or largely rewritten.
+    /// Returns true if the method is new, or largely rewritten.
     pub fn wrote(&self, site: &MethodSite) -> bool {
         self.holds_in_every_base(site, |method| method.is_written)
     }
@@ -102,7 +103,7 @@ impl History {
         self.holds_in_every_base(site, |method| method.may_hold_new_block(min_block_words))
     }
 
-    /// Whether at least half of a block, which has so many `words`, is new.
+    /// Returns true if at least half of a block is new. `words` is the size of the block.
     pub fn wrote_block(
         &self,
         site: &MethodSite,
@@ -114,7 +115,7 @@ impl History {
         self.holds_in_every_base(site, |method| method.fresh_words_in(statements) >= needed)
     }
 
-    /// Whether some base has the method as it is now, but for its variables' names.
+    /// Returns true if some base has the method as it is now, apart from the names of its variables.
     pub fn left_alone(&self, site: &MethodSite) -> bool {
         !self.holds_in_every_base(site, |method| !method.only_names_changed)
     }
@@ -129,7 +130,7 @@ impl History {
         own.map(|(former, after)| EditedMethod { before: &first.old[*former], after }).collect()
     }
 
-    /// For each base, returns what the method was there. That is `None` if it is new, or if its file did not change.
+    /// Returns what the method was in each base. An item is `None` if the method is new, or if its file did not change.
     pub fn former_selves(&self, site: &MethodSite) -> impl Iterator<Item = Option<&Version>> {
         self.bases.iter().map(|base| Some(&base.old[base.method_at(site)?.former?]))
     }
@@ -143,12 +144,12 @@ impl History {
         self.bases.iter().map(|base| base.touched.get(path).copied().unwrap_or(0)).min().unwrap_or(0)
     }
 
-    /// Whether the change added, removed or altered the declaration of a field or method with this name.
+    /// Returns true if the change added, removed or altered the declaration of a field or method with this name.
     pub fn reworks(&self, name: Word) -> bool {
         self.bases.iter().all(|base| base.reworked.contains(&name))
     }
 
-    /// A method in a file that did not change since some base passes no test.
+    /// Returns true if the method passes `test` as seen from every base. It fails if some base has its file unchanged.
     fn holds_in_every_base(&self, site: &MethodSite, test: impl Fn(&TracedMethod) -> bool) -> bool {
         self.bases.iter().all(|base| base.method_at(site).is_some_and(&test))
     }
@@ -192,7 +193,7 @@ impl Base {
             if is_unchanged {
                 continue;
             }
-            // An edit in a nested method is one in the method around it too, which comes just before.
+            // An edit in a nested method is also an edit in the method around it, which comes just before.
             let is_counted =
                 last_touched.is_some_and(|(last_path, end)| last_path == *path && version.tokens.end <= end);
             if !is_counted {

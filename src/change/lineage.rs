@@ -1,4 +1,4 @@
-//! Matches each method in the changed files to its former self, in whichever file that was.
+//! This module matches each method in the changed files to its former self, which may have been in another file.
 
 use std::hash::{BuildHasher, Hash};
 
@@ -7,19 +7,20 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::Version;
 use crate::lang::{Code, Word, hash_words};
 
-/// Of the old methods that have a statement, no more are considered, which keeps tracing linear.
+/// At most this many old methods are considered as the source of one statement, which keeps tracing linear.
 const MAX_SOURCES: usize = 32;
 
-/// Where a new version came from.
+/// The origin of a new version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Ancestry {
-    /// A position among the old versions; none for a method that is new.
+    /// This is the position of the former self among the old versions. It is `None` if the method is new.
     pub former: Option<usize>,
-    /// In statements that the former self did not have.
+    /// This counts the words in the statements that the former self did not have.
     pub fresh_words: usize,
 }
 
-/// The ancestry of each of `new`, from the surest evidence to the weakest. Earlier ones choose first.
+/// Returns the ancestry of each version in `new`. The surest evidence is tried first, and the weakest last. If two new
+/// versions fit the same old one, the one that comes first in `new` gets it.
 pub(super) fn trace(old: &[Version], new: &[Version]) -> Vec<Ancestry> {
     let mut tracer = Tracer {
         old,
@@ -41,9 +42,11 @@ pub(super) fn trace(old: &[Version], new: &[Version]) -> Vec<Ancestry> {
         tracer.follow_statements();
         tracer.follow_shapes();
     }
-    let rewritten =
-        |(ancestry, namesake): (Ancestry, Option<usize>)| Ancestry { former: ancestry.former.or(namesake), ..ancestry };
-    tracer.ancestries.into_iter().zip(tracer.namesakes).map(rewritten).collect()
+    // A method whose code could not be traced is a rewrite of the old method with its name, if there is one.
+    for (ancestry, namesake) in tracer.ancestries.iter_mut().zip(tracer.namesakes) {
+        ancestry.former = ancestry.former.or(namesake);
+    }
+    tracer.ancestries
 }
 
 struct Tracer<'a> {
@@ -51,12 +54,13 @@ struct Tracer<'a> {
     new: &'a [Version],
     ancestries: Vec<Ancestry>,
     namesakes: Vec<Option<usize>>,
-    /// For an old version that has an heir, the statements that no heir took.
+    /// For each old version, this holds the statements that no new version has inherited. It is `None` until a new
+    /// version claims the old one.
     left: Vec<Option<StatementBag>>,
 }
 
 impl<'a> Tracer<'a> {
-    /// Pairs untraced new versions with unclaimed old ones of the same key, one to one.
+    /// Pairs each untraced new version with an unclaimed old one that has the same key. No version is paired twice.
     fn pair_by<K: Hash>(&self, key: impl Fn(&'a Version) -> Option<K>) -> Vec<(usize, usize)> {
         let key = |version| key(version).map(|key| FxBuildHasher.hash_one(key));
         let mut unclaimed: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
@@ -65,8 +69,14 @@ impl<'a> Tracer<'a> {
                 unclaimed.entry(key).or_default().push(old);
             }
         }
-        let pair = |new: usize| Some((unclaimed.get_mut(&key(&self.new[new])?)?.pop()?, new));
-        self.untraced().into_iter().filter_map(pair).collect()
+        let mut pairs = Vec::new();
+        for new in self.untraced() {
+            let Some(key) = key(&self.new[new]) else { continue };
+            if let Some(old) = unclaimed.get_mut(&key).and_then(Vec::pop) {
+                pairs.push((old, new));
+            }
+        }
+        pairs
     }
 
     fn untraced(&self) -> Vec<usize> {
@@ -79,7 +89,8 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    /// A method that kept its name but lost its code leaves that code to whichever method has it now.
+    /// Traces methods to the old ones with the same name. If a method kept its name but lost its code, that code stays
+    /// free for whichever method has it now.
     fn follow_namesakes<K: Hash>(&mut self, key: impl Fn(&'a Version) -> Option<K>) {
         for (old, new) in self.pair_by(key) {
             self.namesakes[new].get_or_insert(old);
@@ -94,26 +105,28 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    /// A nested method's statements are also those of the method around it. They must neither be
-    /// inherited twice, nor count as new when a lambda has become a class.
+    /// Handles nested methods, whose statements also belong to the method around them. Those statements must not be
+    /// inherited twice, and they must not count as new when a lambda has become a class.
     fn follow_enclosing(&mut self) {
         for (nested, version) in self.old.iter().enumerate() {
-            if let Some(around) =
-                version.enclosing.map(|distance| nested - distance).filter(|_| self.left[nested].is_some())
+            if let Some(distance) = version.enclosing
+                && self.left[nested].is_some()
             {
+                let around = nested - distance;
                 let left = self.left[around].get_or_insert_with(|| StatementBag::of(&self.old[around].code, Word::api));
                 left.take(&StatementBag::of(&version.code, Word::api));
             }
         }
         for new in self.untraced() {
-            let around = self.new[new].enclosing.map(|distance| self.ancestries[new - distance]);
-            if let Some(around) = around.filter(|around| 2 * around.fresh_words < self.new[new].words()) {
+            let Some(distance) = self.new[new].enclosing else { continue };
+            let around = self.ancestries[new - distance];
+            if 2 * around.fresh_words < self.new[new].words() {
                 self.ancestries[new] = around;
             }
         }
     }
 
-    /// Traces a method to the old one that lost half or more of its statements.
+    /// Traces a new method to an old one that lost at least half of the statements that the new one has.
     fn follow_statements(&mut self) {
         let left = |(version, left): (&Version, &Option<StatementBag>)| {
             left.clone().unwrap_or_else(|| StatementBag::of(&version.code, Word::api))
@@ -127,7 +140,7 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    /// Traces a method that was renamed along with what it calls to one that is gone without an heir.
+    /// Traces a method that was renamed, along with what it calls, to an old method that nothing has claimed.
     fn follow_shapes(&mut self) {
         let gone = |(version, left): (&Version, &Option<StatementBag>)| match left {
             None => StatementBag::of(&version.code, Word::shape),
@@ -148,41 +161,43 @@ impl<'a> Tracer<'a> {
     }
 }
 
-/// The statements that each old version has left to give.
+/// The statements of each old version that can still be inherited.
 struct Pool {
     left: Vec<StatementBag>,
-    holders: FxHashMap<u64, Vec<usize>>,
+    /// For each statement, this lists the old versions that have it.
+    sources: FxHashMap<u64, Vec<usize>>,
 }
 
 impl Pool {
     fn new(left: Vec<StatementBag>) -> Self {
-        let mut holders: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
+        let mut sources: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
         for (old, statements) in left.iter().enumerate() {
             for &statement in statements.0.keys() {
-                holders.entry(statement).or_default().push(old);
+                sources.entry(statement).or_default().push(old);
             }
         }
-        Self { left, holders }
+        Self { left, sources }
     }
 
-    /// Takes from the version that has the most of `wanted`, if that is `least` words or more.
-    fn take_best(&mut self, wanted: &StatementBag, least: usize) -> Option<(usize, usize)> {
+    /// Finds the old version that has the most of `wanted`, and takes those statements from it if they have at least
+    /// `min_words` words. Returns the version's position and the number of words taken.
+    fn take_best(&mut self, wanted: &StatementBag, min_words: usize) -> Option<(usize, usize)> {
         let mut offers: FxHashMap<usize, usize> = FxHashMap::default();
         for (statement, &words) in &wanted.0 {
-            let Some(holders) = self.holders.get_mut(statement) else { continue };
+            let Some(sources) = self.sources.get_mut(statement) else { continue };
             let left_in = |old: usize| self.left[old].0[statement];
-            while holders.pop_if(|old| left_in(*old) == 0).is_some() {}
-            for &old in holders.iter().rev().take(MAX_SOURCES) {
+            while sources.pop_if(|old| left_in(*old) == 0).is_some() {}
+            for &old in sources.iter().rev().take(MAX_SOURCES) {
                 *offers.entry(old).or_default() += words.min(left_in(old));
             }
         }
         let (old, _) =
-            offers.into_iter().filter(|&(_, words)| words >= least).max_by_key(|&(old, words)| (words, old))?;
+            offers.into_iter().filter(|&(_, words)| words >= min_words).max_by_key(|&(old, words)| (words, old))?;
         Some((old, self.left[old].take(wanted)))
     }
 }
 
-/// For each distinct statement, the words of all its repeats.
+/// A map from the hash of each distinct statement to its number of words, summed over all its repeats.
 #[derive(Clone, Default)]
 struct StatementBag(FxHashMap<u64, usize>);
 
@@ -195,15 +210,17 @@ impl StatementBag {
         Self(statements)
     }
 
-    /// Removes what `wanted` has too, and returns how many words that was.
+    /// Removes the statements that `wanted` also has, and returns how many words were removed.
     fn take(&mut self, wanted: &Self) -> usize {
-        let taken = wanted.0.iter().filter_map(|(statement, &words)| {
-            let left = self.0.get_mut(statement)?;
-            let taken = words.min(*left);
-            *left -= taken;
-            Some(taken)
-        });
-        taken.sum()
+        let mut total = 0;
+        for (statement, &words) in &wanted.0 {
+            if let Some(left) = self.0.get_mut(statement) {
+                let taken = words.min(*left);
+                *left -= taken;
+                total += taken;
+            }
+        }
+        total
     }
 }
 
@@ -216,7 +233,7 @@ mod tests {
     const WORK: &str = "var rows = load(path); rows.sort(byDate()); for (Row row : rows) print(row.title(), width);";
     const OTHER: &str = "while (queue.peek() != null) { total += queue.poll().weight * 2; } return;";
 
-    /// Each file is a class's name and its members.
+    /// Each file is given as a class's name and its members.
     fn versions(files: &[(&str, String)]) -> Vec<Version> {
         let of_file = |(class, members): &(&str, String)| {
             let file = SourceFile::scanned(format!("{class}.java").as_str().into(), Content::OnDisk);

@@ -1,4 +1,4 @@
-//! What a change did to each method: which old method it comes from, and what the edit was.
+//! This module finds what a change did to each method: which old method it comes from, and what the edit was.
 
 mod counterpart;
 mod edit;

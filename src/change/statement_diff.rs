@@ -1,4 +1,4 @@
-//! Lines up the statements of two pieces of code.
+//! This module lines up the statements of two pieces of code.
 
 use std::hash::Hash;
 use std::ops::Range;
@@ -7,10 +7,10 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use crate::lang::{PlacedWord, Statement, Word, hash_values};
 
-/// Says how a run of items on the one side relates to a run on the other.
+/// One step of a diff, which says how a run of items on one side relates to a run on the other.
 pub type Step = (DiffTag, Range<usize>, Range<usize>);
 
-/// Anchors on statements with the same called names and type names, and then pairs the rest by shape.
+/// Pairs the statements that have the same called names and type names, and then pairs the rest by shape.
 pub fn align(original: &[Statement], copy: &[Statement]) -> Vec<Step> {
     let hashes = |side: &[Statement], view: fn(Word) -> u32| -> Vec<u64> {
         side.iter().map(|statement| hash_statement(statement, view)).collect()

@@ -1,4 +1,5 @@
-//! Whether an edit changes what code does or says the same in other words, going by the words that came and went.
+//! This module decides whether an edit changes what code does, or only says the same in another way. It goes by the
+//! words that the edit added and removed.
 //!
 //! On real history, most edits that reach only one copy are of the second sort.
 
@@ -6,28 +7,28 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::lang::{EditClass, Language, Spelling, TokenKind, sub_words};
 
-/// An edit that brings more is a feature of its own method.
+/// An edit that adds more words than this is taken to be a new feature of that one method.
 const MAX_NEW_WORDS: usize = 32;
 
-/// Why an edit is taken to be no fix that a copy would need.
+/// The reason why an edit is not taken for a fix that a copy would need.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Harmless {
     TooLarge,
-    /// It cuts a string in two, writes `10` as `10L`, or writes `x = x + y` as `x += y`.
+    /// The edit cuts a string in two, writes `10` as `10L`, or writes `x = x + y` as `x += y`.
     Respelling,
-    /// It only takes out a check or a declaration, as happens when one is no longer needed.
+    /// The edit only takes out a check or a declaration, as happens when one is no longer needed.
     RemovesACheck,
-    /// It extracts or inlines a variable, names a literal, or simplifies a condition.
+    /// The edit extracts or inlines a variable, names a literal, or simplifies a condition.
     Restructuring,
-    /// It exchanges calls for others, which is mostly a newer way to say the same.
+    /// The edit replaces calls with other calls, which is usually a newer way to say the same.
     NewerIdiom,
-    /// None of the words that came or went changes a result.
+    /// None of the added or removed words changes a result.
     NoEffect,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct EditedWord<'a> {
-    /// Words are matched by this, which has the edit's renames applied.
+    /// Words are matched by this spelling, to which the edit's renames have been applied.
     pub spelling: Spelling<'a>,
     pub written: &'a str,
     pub class: EditClass,
@@ -37,9 +38,10 @@ pub(super) struct EditedWord<'a> {
 pub(super) struct TokenDelta<'a> {
     removed: Vec<EditedWord<'a>>,
     added: Vec<EditedWord<'a>>,
-    /// Whether the old code has an operator whose operands can change places to no effect.
+    /// This is true if the old code has an operator around which words can often change order to no effect. That
+    /// includes `==` and `!=`, and also `++` and `--`, since `i++` and `++i` differ only in order.
     has_symmetry: bool,
-    /// Whether the edit only takes out whole statements.
+    /// This is true if the edit only takes out whole statements.
     is_deletion: bool,
     language: &'static dyn Language,
 }
@@ -56,8 +58,8 @@ impl<'a> TokenDelta<'a> {
         }
     }
 
-    /// Whether it exchanges a word that is in the name of only one of two methods, as when `post`
-    /// stops calling the `get` that it was pasted from.
+    /// Returns true if the edit exchanges a word that is in the name of only one of the two methods. For example,
+    /// `post` was pasted from `get`, and the edit replaces a call to `get` in it.
     pub fn tells_apart(&self, name: &str, other_name: &str) -> bool {
         let [own, other] = [name, other_name].map(|name| FxHashSet::from_iter(sub_words(name)));
         let mut edited = self.removed.iter().chain(&self.added).flat_map(|word| sub_words(word.written));
@@ -126,7 +128,7 @@ impl<'a> TokenDelta<'a> {
     }
 }
 
-/// Returns `own` without as many of each word as `others` has.
+/// Returns the words of `own` that are left after each word of `others` has cancelled one equal word.
 fn difference<'a>(own: &[EditedWord<'a>], others: &[EditedWord<'a>]) -> Vec<EditedWord<'a>> {
     let mut unmatched: FxHashMap<Spelling, usize> = FxHashMap::default();
     for word in others {

@@ -1,4 +1,4 @@
-//! The code on one side of a change.
+//! This module holds the code on one side of a change.
 
 use std::ops::Range;
 
@@ -6,19 +6,20 @@ use crate::lang::{Code, CodeId, Fragment, ParsedFile, TokenKind, Word, hash_word
 use crate::site::find_method;
 use crate::source::SourceFile;
 
-/// One version of a method, however small that is.
+/// One version of a method, however small the method is.
 ///
-/// All that a file has outside its methods counts as one more, since a method can be extracted from a field's value.
+/// The code that a file has outside its methods counts as one more version, because a method can be extracted from a
+/// field's value.
 pub struct Version {
     pub file: SourceFile,
-    /// This is `None` for what is outside the methods.
+    /// This is `None` for the code outside the methods.
     pub(super) name: Option<Word>,
-    /// This is empty for what is outside the methods.
+    /// This is empty for the code outside the methods.
     pub tokens: Range<usize>,
     pub code: Code,
     pub id: CodeId,
     pub(super) identity: u64,
-    /// How many places before this version the method around it stands, if there is one.
+    /// If this method is nested in another, this says how many positions earlier in the list that other one is.
     pub(super) enclosing: Option<usize>,
 }
 
@@ -60,7 +61,7 @@ impl Version {
         find_method(&self.file, parsed, self.tokens.clone(), self.id)
     }
 
-    /// Whether it stands in the other's class or file, and takes and returns the same types.
+    /// Returns true if both versions are in the same class or file, and take and return the same types.
     pub(super) fn is_called_as(&self, other: &Self) -> bool {
         let types = |version: &Self| {
             let before_exceptions = version.code.signature().split(|word| word.is(TokenKind::Throws)).next();

@@ -1,4 +1,4 @@
-//! Counts which of the files that a scan was about it really checked.
+//! This module counts how many of the files that a scan was about were really checked.
 
 use bstr::{BStr, BString, ByteSlice};
 
@@ -8,7 +8,7 @@ use crate::index::{Damaged, Index};
 use crate::lang::is_source;
 use crate::source::{FileChange, Skip};
 
-/// `skipped` is sorted by path, and `left_out` tells what a file's path says about it.
+/// `skipped` must be sorted by path. `left_out` says why a file is left out, going by its path alone.
 pub(super) fn count(
     concerned: &[FileChange],
     index: &Index,

@@ -1,4 +1,4 @@
-//! Brings the index to the snapshot that a scan needs, and keeps it for the next.
+//! This module brings the index to the snapshot that a scan needs, and keeps it for the next scan.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -13,17 +13,17 @@ use crate::site::Mismatch;
 use crate::source::{ObjectId, Skip, Snapshot};
 use crate::support::Progress;
 
-/// A run that was suspended while it held the index must not hold up a commit.
+/// A scan waits only this long for the index, so that a suspended run that holds it cannot hold up a commit.
 const SCAN_PATIENCE: Duration = Duration::from_secs(3);
 
 pub struct Indexer {
     /// A plain folder has no stored index.
     store: Option<Store>,
-    /// The index of the last committed tree that was scanned.
+    /// This is the index of the last committed tree that was scanned.
     committed: Option<(ObjectId, Index)>,
 }
 
-/// Whether it is an error if the index cannot be stored.
+/// A choice of whether it is an error if the index cannot be stored.
 #[derive(Clone, Copy, PartialEq)]
 enum Storing {
     Optional,
@@ -68,7 +68,8 @@ impl Indexer {
         self.run(workspace, head, Storing::Optional, reader, job)
     }
 
-    /// Damage shows only when the damaged part is read, and then the job starts again on a new index.
+    /// Runs `job` on the index. Damage shows only when the damaged part is read, and then the job starts again on a new
+    /// index.
     fn run<T>(
         &mut self,
         workspace: &Workspace,

@@ -1,4 +1,5 @@
-//! Where a command runs: the repository or plain folder that holds its paths, and its settings.
+//! A workspace is where a command runs. It is the repository or plain folder that holds the command's paths, together
+//! with its settings.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -16,18 +17,19 @@ use crate::source::{
 use crate::support::{Progress, Silent};
 
 pub struct Workspace {
-    /// What reported paths are relative to.
+    /// Reported paths are relative to this folder.
     pub root: PathBuf,
     pub repository: Option<Repository>,
-    /// The paths asked for, relative to the root; an empty one is the root itself.
+    /// These are the paths that were asked for, relative to the root. An empty path is the root itself.
     pub paths: Vec<BString>,
     pub config: Config,
-    /// The tree that settings are read from, in place of the work tree.
+    /// If this is set, settings are read from this tree instead of the work tree.
     settings: Option<ObjectId>,
 }
 
 impl Workspace {
-    /// With no paths, all of the repository around the current folder, or else that folder.
+    /// Finds the workspace that holds `paths`. If there are no paths, it is the whole repository around the current
+    /// folder, or the current folder itself if that is in no repository.
     pub fn locate(paths: &[PathBuf], progress: Arc<dyn Progress>) -> Result<Self> {
         let here = [PathBuf::from(".")];
         let absolute = if paths.is_empty() { &here } else { paths }
@@ -38,7 +40,7 @@ impl Workspace {
 
         let mut repository = Repository::discover(folder, progress)?;
         let work_tree = repository.as_ref().and_then(Repository::work_tree).map(Path::canonicalize).transpose()?;
-        // git knows nothing of what it ignores, so a path named there is a plain folder.
+        // git knows nothing about the files that it ignores, so an ignored path is treated as a plain folder.
         let in_git = |path: &PathBuf| match (&repository, &work_tree) {
             (Some(repository), Some(root)) => path.strip_prefix(root).is_ok_and(|path| !repository.ignores(path)),
             _ => false,
@@ -56,14 +58,14 @@ impl Workspace {
         Self { config: Config::default(), root, repository, paths, settings }.configured()
     }
 
-    /// All of `repository`, with the settings that `commit` has. The work tree is never read.
+    /// Returns a workspace for all of `repository`, with the settings that `commit` has. The work tree is never read.
     pub fn at(repository: Repository, commit: &Commit) -> Result<Self> {
         let (root, paths) = (PathBuf::new(), vec![BString::default()]);
         Self { config: Config::default(), root, repository: Some(repository), paths, settings: Some(commit.tree) }
             .configured()
     }
 
-    /// For a command that must work whatever the settings say.
+    /// Opens the current repository without reading its settings, for a command that must work whatever they say.
     pub fn repository_here() -> Result<Repository> {
         Repository::discover(Path::new("."), Arc::new(Silent))?
             .context("this folder is not in a git repository: run clonebot in one")
@@ -75,7 +77,7 @@ impl Workspace {
         Ok(Self { config: config.unwrap_or_default(), ..self })
     }
 
-    /// Parses a file that the settings are made of, such as a model. `parse` gets `None` if it is absent.
+    /// Parses a file that is part of the settings, such as a model. `parse` gets `None` if the file is absent.
     pub fn setting<T>(&self, path: &Path, parse: impl FnOnce(Option<Vec<u8>>) -> Result<T>) -> Result<T> {
         let on_disk = self.root.join(path);
         let bytes = match self.repository.as_ref().zip(self.settings) {
@@ -88,13 +90,19 @@ impl Workspace {
         bytes.and_then(parse).with_context(|| format!("cannot use {}", on_disk.display()))
     }
 
+    /// Reads a file from `HEAD` if a sparse checkout has left it out of the work tree.
     fn outside_checkout(&self, path: &Path) -> Result<Option<Vec<u8>>> {
         let Some(repository) = &self.repository else { return Ok(None) };
-        let head = if repository.left_out()?(slashed(path).as_ref()) { repository.head()? } else { None };
-        head.map_or(Ok(None), |head| repository.file_in(head.tree, path))
+        let is_left_out = repository.left_out()?;
+        if !is_left_out(slashed(path).as_ref()) {
+            return Ok(None);
+        }
+        let Some(head) = repository.head()? else { return Ok(None) };
+        repository.file_in(head.tree, path)
     }
 
-    /// For a title; it gives away no more of the machine than the root's last part.
+    /// Returns a name for use in a title. It is only the last part of the root, so it reveals no more about the
+    /// machine.
     pub fn name(&self) -> String {
         self.root.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
@@ -126,7 +134,7 @@ impl Workspace {
         asked_for.map(|path| (path, Skip::Submodule)).collect()
     }
 
-    /// The files as they are now: the work tree, a bare repository's `HEAD`, or the folder.
+    /// Returns the files as they are now, from the work tree, a bare repository's `HEAD`, or the plain folder.
     pub fn current(&self) -> Result<Snapshot> {
         match &self.repository {
             Some(repository) if repository.work_tree().is_some() => repository.uncommitted(is_source),
@@ -135,7 +143,7 @@ impl Workspace {
         }
     }
 
-    /// The files of `snapshot` that lie in the paths asked for, as additions.
+    /// Returns the files of `snapshot` that are in the paths that were asked for. Each is listed as an added file.
     pub fn list(&self, snapshot: &Snapshot) -> Result<Vec<FileChange>> {
         let committed = self.repository.as_ref().map(|repository| repository.diff(None, snapshot.tree)).transpose()?;
         let mut files = compose(committed.unwrap_or_default(), snapshot.uncommitted.iter().cloned());

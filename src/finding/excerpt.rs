@@ -1,24 +1,25 @@
-//! One side of a pair, as it is shown.
+//! This module holds one side of a pair, as it is shown to the reader.
 
 use std::ops::Range;
 
-/// The source of a file, a method or a block, from its indentation on. Spans are bytes of `text`.
+/// The source of a file, a method or a block, starting with its indentation. All ranges are byte offsets in `text`.
 #[derive(Clone, Debug, Default)]
 pub struct Excerpt {
     pub text: String,
     pub first_line: u32,
-    /// What to point at.
+    /// This is the part of the text that a report points at, such as the method's heading.
     pub focus: Range<usize>,
-    /// The statements that the other side lacks or has otherwise.
+    /// These are the statements that the other side lacks, or has in a different form.
     pub differences: Vec<(Range<usize>, Difference)>,
-    /// The names and literals that the other side spells otherwise.
+    /// These are the names and literals that the other side spells differently.
     pub renamed: Vec<Range<usize>>,
-    /// Lines, each of which stands across from the one at the same position on the other side.
+    /// These line numbers align the two sides: the nth line here is shown beside the nth line in the other side's list.
     pub anchors: Vec<u32>,
 }
 
 impl Excerpt {
-    /// With lines that end at LF alone. Each CR becomes one other byte, so spans stay right.
+    /// Returns the text with every line ending in LF alone. Each CR is replaced by one other byte, so the ranges stay
+    /// valid.
     pub fn text_with_line_feeds(&self) -> String {
         self.text.replace("\r\n", " \n").replace('\r', "\n")
     }
@@ -34,23 +35,26 @@ pub enum Difference {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum CloneKind {
-    /// The same tokens, apart from modifiers and annotations.
+    /// Both sides have the same tokens, apart from modifiers and annotations.
     Exact,
-    /// The same statements, with other names, types or literals.
+    /// Both sides have the same statements, with other names, types or literals.
     Renamed,
     Edited,
-    /// A block, on one side at least.
+    /// At least one side is a block.
     Partial,
 }
 
 impl CloneKind {
-    /// Of two whole files. A name that is in focus, a class's own, has to differ.
+    /// Returns the kind of clone that two whole files are. The name in focus is the class's own, and it has to differ,
+    /// so it does not count as a rename.
     pub fn of_files(original: &Excerpt, copy: &Excerpt) -> Self {
         let is_own_name = |span: &Range<usize>| copy.text[span.clone()] == copy.text[copy.focus.clone()];
-        match (original.differences.len() + copy.differences.len(), copy.renamed.iter().all(is_own_name)) {
-            (0, true) => Self::Exact,
-            (0, false) => Self::Renamed,
-            _ => Self::Edited,
+        if !original.differences.is_empty() || !copy.differences.is_empty() {
+            Self::Edited
+        } else if copy.renamed.iter().all(is_own_name) {
+            Self::Exact
+        } else {
+            Self::Renamed
         }
     }
 

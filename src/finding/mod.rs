@@ -1,4 +1,4 @@
-//! What the rules return. Every output format is a function of these types alone.
+//! This module has the types that the rules return. Every output format is written from these types alone.
 
 mod dropped;
 mod excerpt;
@@ -16,7 +16,7 @@ pub use crate::change::{Harmless, NotMissed};
 use crate::lang::{Obstacle, Span};
 pub use crate::model::Picture;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Rule {
     Clone,
     MissedEdit,
@@ -36,58 +36,63 @@ impl Rule {
         }
     }
 
-    /// Whether it reports a likely mistake, and not duplication.
+    /// Returns true if the rule reports a likely mistake, and false if it reports duplication.
     pub fn is_bug(self) -> bool {
-        matches!(self, Self::MissedEdit | Self::MissedRename)
+        match self {
+            Self::MissedEdit | Self::MissedRename => true,
+            Self::Clone | Self::CopiedFile => false,
+        }
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub detail: Detail,
-    /// How the location differs from the first match.
+    /// This says how the location differs from the first match.
     pub kind: CloneKind,
     pub location: Place,
-    /// The line to point at, which the change wrote: that of a new method's name, or of the first new statement.
+    /// This is the line to point at, and the change wrote it. It is the line of a new method's name, or of the first
+    /// new statement.
     pub line: u32,
-    /// There is always at least one. Older code comes first, then what is easiest to call, then the best score.
+    /// There is always at least one match. They are sorted by age with older code first, then by how easy they are to
+    /// call, and then by score.
     pub matches: Vec<Match>,
     pub labels: Labels,
-    /// The number of tokens that a fix would remove.
+    /// This counts the tokens that a fix would remove.
     pub duplicated_tokens: usize,
     pub renames: Vec<Rename>,
-    /// The source of the location.
+    /// This is the source of the location.
     pub copy: Excerpt,
-    /// The source of the first match.
+    /// This is the source of the first match.
     pub original: Excerpt,
-    /// What the network saw of those two, if the scan was asked for that.
+    /// This shows what the network saw of the location and the first match, if the scan was asked for pictures.
     pub picture: Option<Picture>,
 }
 
-/// What only one rule has to say.
+/// The part of a finding that is particular to its rule.
 #[derive(Clone, Debug)]
 pub enum Detail {
     Clone(Advice),
     MissedEdit {
-        /// The method's source before the edit.
+        /// This is the method's source before the edit.
         before: String,
     },
     MissedRename(Leftover),
     CopiedFile {
-        /// How many of the old file's methods were copied.
+        /// This counts the methods of the old file that were copied.
         methods: usize,
-        /// Together these accept all the clones that the finding stands for.
+        /// Together, these entries accept all the clones that the finding stands for.
         acceptances: Vec<Acceptance>,
     },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Advice {
-    /// The two do the same, and the original can be called from the copy.
+    /// The two methods do the same, and the original can be called from the copy.
     CallOriginal,
-    /// The two do the same, but one must move or become visible first.
+    /// The two methods do the same, but one must move or become visible before the other can call it.
     Share,
-    /// They may behave differently, for this reason.
+    /// The two methods may behave differently, for this reason.
     Extract(Obstacle),
     ExtractBlock,
     /// The block is the whole body of the original, which can be called from here.
@@ -99,7 +104,7 @@ pub enum Advice {
 pub struct Leftover {
     pub name: String,
     pub expected: String,
-    /// In how many places the copy has the expected name.
+    /// This counts the places where the copy has the expected name.
     pub renamed: usize,
     pub fixed_line: Option<String>,
 }
@@ -108,9 +113,11 @@ pub struct Leftover {
 pub struct Match {
     pub place: Place,
     pub score: f32,
-    /// Whether it arrived together with the location, so that neither is the original.
+    /// This is true if the match arrived in the same change as the location, so that neither is the original.
     pub is_peer: bool,
-    /// This is set where the copy is another block of the method than the location.
+    /// This is the block that `place` was copied to, if that is not the finding's location but another block of the
+    /// same method. For example, `f` has one block from `A.a` on lines 3-9 and one from `B.b` on lines 20-30. The
+    /// location is lines 3-9, so the match for `A.a` has `None` here, and the match for `B.b` has lines 20-30.
     pub copied_to: Option<Span>,
 }
 
@@ -125,11 +132,11 @@ impl Match {
 pub struct Rename {
     pub original: String,
     pub copy: String,
-    /// Whether both are variables that their methods declare.
+    /// This is true if both are variables that their methods declare.
     pub is_local: bool,
 }
 
-/// What a finding calls its location and its first match, so that a reader can tell them apart.
+/// The names that a finding gives to its location and its first match, so that a reader can tell them apart.
 #[derive(Clone, Debug)]
 pub struct Labels {
     pub copy: Label,
@@ -139,7 +146,7 @@ pub struct Labels {
 #[derive(Clone, Debug)]
 pub struct Label {
     pub name: String,
-    /// The module or source set, where even the package is the same.
+    /// This names the module or source set. It is set only if even the packages are the same.
     pub folder: Option<String>,
 }
 
@@ -151,7 +158,7 @@ impl Acceptance {
     pub fn new(copy: String, mut others: Vec<String>) -> Self {
         others.sort();
         let mut names = vec![copy];
-        // An entry accepts all pairs of its names, and a name with itself if it stands twice.
+        // An entry accepts all pairs of its names. It accepts a name paired with itself only if it lists it twice.
         for namesakes in others.chunk_by(|a, b| a == b) {
             names.extend(namesakes.iter().take(2).cloned());
         }
@@ -169,12 +176,13 @@ impl Finding {
         }
     }
 
-    /// The id depends only on the rule and on which method this is, so it outlives edits and rebases.
+    /// Returns the finding's id. It depends only on the rule and on which method this is, so it survives edits and
+    /// rebases.
     pub fn id(&self) -> String {
         self.id_at(&self.location)
     }
 
-    /// Returns the ids that it would have if a copy that arrived with the location led it.
+    /// Returns the ids that the finding would have if one of its peers were the location.
     pub fn peer_ids(&self) -> impl Iterator<Item = String> {
         self.matches.iter().filter(|other| other.is_peer).map(|other| self.id_at(&other.place))
     }
@@ -192,7 +200,7 @@ impl Finding {
         if let Detail::MissedEdit { before } = &self.detail { Some(before) } else { None }
     }
 
-    /// Returns what the line should be, where that is all there is to do.
+    /// Returns the corrected line, if replacing that line is the whole fix.
     pub fn fixed_line(&self) -> Option<&str> {
         if let Detail::MissedRename(leftover) = &self.detail { leftover.fixed_line.as_deref() } else { None }
     }
@@ -212,7 +220,7 @@ impl Finding {
 
 /// Returns each finding's id, made unique, since two modules may hold the same qualified class.
 ///
-/// Of the findings that share an id, all but the first by path have their path hashed in.
+/// If several findings share an id, the first by path keeps it, and the others hash their path into it.
 pub fn unique_ids(findings: &[Finding]) -> Vec<String> {
     let mut first_paths = FxHashMap::default();
     for finding in findings {

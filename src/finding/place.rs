@@ -1,4 +1,4 @@
-//! The code that a finding points at.
+//! This module describes the code that a finding points at.
 
 use bstr::{BStr, ByteSlice};
 
@@ -13,17 +13,17 @@ pub struct Place {
     pub span: Span,
 }
 
-/// What a place is. Each part of a method holds the name of that method.
+/// The kind of code at a place. The variants for a part of a method hold the name of that method.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Subject {
     Method(MethodName),
-    /// A run of statements that was copied.
+    /// The place is a run of statements that was copied.
     Block(MethodName),
-    /// The statements that an edit wrote, or those that a copy has in their place.
+    /// The place is the statements that an edit wrote, or those that a copy has instead.
     Edit(MethodName),
-    /// One use of a name.
+    /// The place is one use of a name.
     Token(MethodName),
-    /// A whole file, which goes by the name and the identity of its first class.
+    /// The place is a whole file, which takes the name and the identity of its first class.
     File {
         name: String,
         identity: u64,
@@ -64,7 +64,7 @@ impl Place {
         *self.span.lines.end()
     }
 
-    /// Orders places as a reader meets them.
+    /// Returns a key that sorts places in reading order.
     pub fn position(&self) -> (&SourceFile, u32) {
         (&self.file, self.span.tokens.start)
     }
@@ -92,7 +92,7 @@ impl Place {
         }
     }
 
-    /// Whether both are in one method, or are one file.
+    /// Returns true if both places are in the same method, or are the same file.
     pub fn is_in_same_method(&self, other: &Self) -> bool {
         self.file == other.file && self.identity() == other.identity()
     }

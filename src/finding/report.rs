@@ -1,4 +1,4 @@
-//! What the engine answers with.
+//! This module has the types that the engine returns.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -12,19 +12,19 @@ use crate::model::Picture;
 use crate::site::MethodName;
 use crate::source::Skip;
 
-/// What a scan found, and what it looked at.
+/// The findings of a scan, with a record of what it looked at.
 #[derive(Default)]
 pub struct Report {
     pub findings: Vec<Finding>,
     pub skipped: Vec<(BString, Skip)>,
     pub coverage: Coverage,
-    /// The names and patterns in `[[accepted]]` entries that fit no checked method.
+    /// These are the names and patterns in `[[accepted]]` entries that fit no checked method.
     pub unused_acceptances: Vec<String>,
     /// This is `None` unless the scan was asked to explain itself.
     pub dropped: Option<Vec<Dropped>>,
 }
 
-/// Counts of the files that a scan was about, which are the changed ones or all.
+/// Counts of the files that a scan was about, which are either the changed files or all files.
 #[derive(Default)]
 pub struct Coverage {
     pub is_change: bool,
@@ -32,14 +32,14 @@ pub struct Coverage {
     pub checked: Vec<(BString, u32)>,
     pub unreadable: usize,
     pub left_out: BTreeMap<LeftOut, usize>,
-    /// The methods of the checked files that were left out.
+    /// This counts the methods that were left out of the checked files.
     pub unchecked: UncheckedMethods,
-    /// The checked files whose code holds bytes that are invalid in the configured encoding.
+    /// These checked files have code with bytes that are invalid in the configured encoding.
     pub misdecoded: Vec<BString>,
 }
 
 impl Coverage {
-    /// Whether any file is in a language that is checked, even if that file was left out.
+    /// Returns true if any file is in a language that is checked, even if that file was left out.
     pub fn has_checked_language(&self) -> bool {
         self.checked.len() + self.unreadable > 0 || self.left_out.keys().any(|&reason| reason != LeftOut::OtherLanguage)
     }
@@ -56,12 +56,12 @@ pub struct Replayed {
     pub report: Report,
 }
 
-/// Every method in some files.
+/// A list of every method in some files.
 #[derive(Default)]
 pub struct Listing {
     pub methods: Vec<ListedMethod>,
     pub skipped: Vec<(BString, Skip)>,
-    /// The files whose code holds bytes that are invalid in the configured encoding.
+    /// These files have code with bytes that are invalid in the configured encoding.
     pub misdecoded: Vec<BString>,
 }
 
@@ -72,21 +72,21 @@ pub struct ListedMethod {
     pub exclusion: Option<Exclusion>,
 }
 
-/// Why a method is not checked.
+/// The reason why a method is not checked.
 #[derive(Clone)]
 pub enum Exclusion {
     File(LeftOut),
     /// `.gitattributes` calls the file generated or vendored.
     MarkedFile,
     Method(Ignored),
-    /// It is not compared with its variant in this file.
+    /// The method is not compared with its variant in this file.
     MirrorOf(BString),
 }
 
 /// Two methods that the user named, as a scan would judge them.
 pub struct Inspection {
     pub whole: JudgedPair,
-    /// The largest block that they share, unless they are clones as a whole.
+    /// This is the largest block that they share. It is `None` if they are clones as a whole.
     pub block: Option<JudgedPair>,
     /// These say why a scan would not report them, whatever their score.
     pub exemptions: Vec<Exemption>,

@@ -1,4 +1,4 @@
-//! Builds the bytes of a segment from the entries of its files.
+//! This module builds the bytes of a segment from the entries of its files.
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
@@ -19,11 +19,11 @@ pub(super) fn build(mut entries: Vec<Entry>) -> Result<Segment> {
         (ContentRecord::from(a.file.content), &a.file.path).cmp(&(b.file.content.into(), &b.file.path))
     });
     let mut tables = Tables::default();
-    let mut occurrences = Vec::new();
+    let mut placed_codes = Vec::new();
     for entry in &entries {
-        tables.add_file(entry, &mut occurrences)?;
+        tables.add_file(entry, &mut placed_codes)?;
     }
-    tables.add_codes(occurrences)?;
+    tables.add_codes(placed_codes)?;
     drop(entries);
     Ok(Segment::built(tables.into_bytes()?)?)
 }
@@ -33,13 +33,13 @@ pub(super) fn build_from_codes(codes: &[Vec<u8>]) -> Result<Segment> {
     let mut tables = Tables::default();
     tables.files.push(FileRecord::new_zeroed());
     let place = PlaceRecord { file: U32::ZERO, method: U32::MAX_VALUE };
-    tables.add_codes(codes.iter().map(|code| Occurrence { id: CodeId::of_bytes(code), code, place }).collect())?;
+    tables.add_codes(codes.iter().map(|code| PlacedCode { id: CodeId::of_bytes(code), code, place }).collect())?;
     Ok(Segment::built(tables.into_bytes()?)?)
 }
 
-/// Records that one method has some code. Several methods may have the same code.
+/// The code of one method, and the place of that method. Several methods may have the same code.
 #[derive(Clone, Copy)]
-struct Occurrence<'a> {
+struct PlacedCode<'a> {
     id: CodeId,
     code: &'a [u8],
     place: PlaceRecord,
@@ -59,12 +59,12 @@ struct Tables {
 }
 
 impl Tables {
-    fn add_file<'a>(&mut self, entry: &'a Entry, occurrences: &mut Vec<Occurrence<'a>>) -> Result<()> {
+    fn add_file<'a>(&mut self, entry: &'a Entry, placed_codes: &mut Vec<PlacedCode<'a>>) -> Result<()> {
         let file = row_count(&self.files);
         let first_method = self.methods.len();
         for EntryMethod { site, code } in entry.methods.iter().flatten() {
             let place = PlaceRecord { file, method: row_count(&self.methods) };
-            occurrences.push(Occurrence { id: site.code, code, place });
+            placed_codes.push(PlacedCode { id: site.code, code, place });
             self.methods.push(MethodRecord {
                 identity: site.name.identity.into(),
                 file,
@@ -92,17 +92,17 @@ impl Tables {
         Ok(())
     }
 
-    fn add_codes(&mut self, mut occurrences: Vec<Occurrence>) -> Result<()> {
-        occurrences.sort_unstable_by_key(|occurrence| (occurrence.id, occurrence.place.method()));
-        let distinct: Vec<&[Occurrence]> = occurrences.chunk_by(|a, b| a.id == b.id).collect();
+    fn add_codes(&mut self, mut placed_codes: Vec<PlacedCode>) -> Result<()> {
+        placed_codes.sort_unstable_by_key(|placed| (placed.id, placed.place.method()));
+        let distinct: Vec<&[PlacedCode]> = placed_codes.chunk_by(|a, b| a.id == b.id).collect();
         let features: Vec<Vec<Feature>> = distinct
             .par_iter()
-            .map(|occurrences| Code::from_bytes(occurrences[0].code).map(|code| Feature::all_of(&code)).ok_or(Damaged))
+            .map(|copies| Code::from_bytes(copies[0].code).map(|code| Feature::all_of(&code)).ok_or(Damaged))
             .collect::<Result<_, _>>()?;
-        for (occurrences, features) in distinct.iter().zip(&features) {
-            let first = occurrences[0];
+        for (copies, features) in distinct.iter().zip(&features) {
+            let first = copies[0];
             let first_place = self.places.len();
-            for &Occurrence { place, .. } in *occurrences {
+            for &PlacedCode { place, .. } in *copies {
                 if let Some(method) = self.methods.get_mut(place.method()) {
                     method.code = row_count(&self.codes);
                 }

@@ -1,4 +1,4 @@
-//! How alike each two statements are, and the best way to pair them in order.
+//! This module measures how alike any two statements are, and finds the best way to pair them in order.
 
 use multiversion::multiversion;
 
@@ -20,7 +20,7 @@ impl Cell {
     #[inline(always)]
     pub fn new(a: &StatementSketch, b: &StatementSketch) -> Self {
         let shape = a.shape.likeness(&b.shape).unwrap_or(0.0);
-        // Where neither has a name of some sort, the shape speaks for it.
+        // If neither statement has a name of some sort, the likeness of their shapes stands in for it.
         let api = a.api.likeness(&b.api).unwrap_or(shape * shape);
         let names = a.names.likeness(&b.names).unwrap_or(shape * api);
         let likeness = Self { shape, api, names, mass: 0.0 }.likeness();
@@ -99,7 +99,7 @@ fn cells(rows: &[StatementSketch], columns: &[StatementSketch]) -> Vec<Cell> {
     cells
 }
 
-/// This is one instruction, where `f32::max` takes several to mind NaN.
+/// This compiles to one instruction, whereas `f32::max` takes several to handle NaN.
 fn larger(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
 }

@@ -1,4 +1,4 @@
-//! Convolution and pooling, channels last.
+//! This module does convolution and pooling on images whose last dimension is the channel.
 //!
 //! Each window is gathered into a row, and all rows are multiplied at once. At these sizes that is
 //! up to three times as fast on a CPU as burn's `Conv2d`.
@@ -55,8 +55,8 @@ impl Convolution {
         self.apply_at(positions(height, width), weights, input)
     }
 
-    /// Convolves, and then takes the largest of each 2×2 pool. Each corner of the pools is worked out as a plane of its own, so
-    /// pooling gathers nothing.
+    /// Convolves, and then takes the largest value of each 2×2 pool. Each of the four corners of the pools is computed
+    /// as a plane of its own, so pooling does not have to gather values.
     pub fn apply_and_pool(self, weights: &Linear, input: Tensor<2>) -> Tensor<2> {
         let ([images, _], pooled) = (input.dims(), self.pooled());
         let planes = positions(2, 2).flat_map(|(down, right)| {
@@ -68,7 +68,7 @@ impl Convolution {
     fn apply_at(self, outputs: impl Iterator<Item = (usize, usize)>, weights: &Linear, input: Tensor<2>) -> Tensor<2> {
         let Self { input: Grid { height, width, channels }, kernel, stride, padding, filters } = self;
         let ([images, _], device) = (input.dims(), input.device());
-        // All padding is one pixel of zeros, after the last.
+        // All padding refers to one pixel of zeros, which is stored after the last real pixel.
         let outside = height * width;
         let pixel = |y: usize, x: usize| match (y.checked_sub(padding), x.checked_sub(padding)) {
             (Some(y), Some(x)) if y < height && x < width => y * width + x,

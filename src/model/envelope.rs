@@ -1,4 +1,4 @@
-//! Any model as one file: a magic line, a line of JSON, the content, and a checksum.
+//! This module stores any model as one file, which has a magic line, a line of JSON, the content, and a checksum.
 
 use std::path::Path;
 
@@ -13,7 +13,7 @@ const MAGIC: &[u8] = b"clonebot model\n";
 const FORMAT: u32 = 1;
 pub const DAMAGED: &str = "it is damaged: copy it or train it again";
 
-/// Each names an input and a judge together: a change to either needs a new name.
+/// The name of an input and a judge together. A change to either of them needs a new name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Architecture {
     #[serde(rename = "relation-16")]

@@ -1,4 +1,4 @@
-//! A network in a model file, with its weights as a burn record.
+//! This module reads and writes a network as a model file, in which the weights are a burn record.
 
 use anyhow::{Result, anyhow, ensure};
 use burn::store::ModuleRecord;
@@ -8,7 +8,7 @@ use super::envelope::{DAMAGED, Envelope};
 use super::network::NetworkScorer;
 use super::{Model, Network, Processor, Relation};
 
-/// A network on the CPU, and the score from which its training calls a pair a clone.
+/// A network on the CPU, with the threshold from its training. A pair that reaches the threshold is a clone.
 #[derive(Clone, Debug)]
 pub struct TrainedNetwork<N> {
     pub network: N,

@@ -1,7 +1,7 @@
-//! The image of a pair. It shows how two pieces of code relate, and never which they are.
+//! This module draws the image of a pair. The image shows how two pieces of code relate, and never what code they are.
 //!
-//! Rows are the statements of the shorter side and columns those of the longer, each as wide as its
-//! share of the words. A copy is a diagonal, and an edit a break in it.
+//! Rows are the statements of the shorter side, and columns are those of the longer. Each statement is as wide as its
+//! share of the words. A copy shows as a diagonal, and an edit shows as a break in it.
 
 use std::ops::Range;
 
@@ -90,7 +90,7 @@ fn pixels(
             .map(|value| (value * 255.0) as u8)
     };
 
-    // A long statement spans several bands, which are drawn once.
+    // A long statement spans several bands, and its pixels are computed only once.
     let (row_bands, column_bands) = (bands(rows), bands(columns));
     let repeats = |bands: &[Band], at: usize| at > 0 && bands[at].statements == bands[at - 1].statements;
     let mut pixels = [[[0; CHANNELS]; SIDE]; SIDE];

@@ -1,4 +1,5 @@
-//! Judges a pair: it draws an image of how two pieces of code relate, and a CNN turns that into a probability.
+//! This module judges a pair. It draws an image of how two pieces of code relate, and a CNN turns the image into a
+//! probability.
 
 mod alignment;
 pub mod convolution;

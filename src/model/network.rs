@@ -1,4 +1,4 @@
-//! What the architectures have in common.
+//! This module has what all network architectures have in common.
 
 use anyhow::{Context, Result};
 use burn::module::Module;

@@ -1,4 +1,4 @@
-//! A network's input, for people to look at.
+//! A picture shows a network's input to people.
 
 #[derive(Clone, Debug)]
 pub struct Picture {

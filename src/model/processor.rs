@@ -1,16 +1,16 @@
-//! Which device runs a network.
+//! This module chooses the device that runs a network.
 
 use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use burn::tensor::Device;
 
-/// On a CPU, larger batches are no faster, and leave the cache.
+/// On a CPU, larger batches are no faster, and they do not fit in the cache.
 pub const BATCH: usize = 64;
 /// With this batch, the widest tensor of any network stays below wgpu's default limit of 128 MiB.
 const GPU_BATCH: usize = 1024;
 
-/// A GPU takes up to half a second to give its first result. `auto` wakes it for four times that much work.
+/// A GPU takes up to half a second to give its first result, so `auto` uses it only for a job four times as long.
 const MIN_JOB_SECONDS: f64 = 2.0;
 /// A batch that the CPU finishes sooner is not worth the hundred or so kernel launches.
 const MIN_BATCH_SECONDS: f64 = 0.004;
@@ -61,7 +61,7 @@ impl Processor {
         self.gpu_for(job, batch).unwrap_or_else(Device::flex)
     }
 
-    /// The seconds are those that the CPU would take.
+    /// Returns the GPU if the job should run on it. Both times are those that the CPU would take.
     fn gpu_for(&self, job_seconds: f64, batch_seconds: f64) -> Option<Device> {
         match self {
             Self::Gpu(gpu) => Some(gpu.clone()),

@@ -1,9 +1,9 @@
-//! How rare the code is that a pair shares. What many methods have is the project's idiom, and what
-//! only these two have was copied.
+//! This module measures how rare the code is that a pair shares. Code that many methods have is the project's idiom,
+//! and code that only these two have was copied.
 
 use crate::lang::{Feature, Frequencies, rarity};
 
-/// This sums up one level of features.
+/// The totals for one level of features.
 #[derive(Clone, Copy, Default)]
 pub(super) struct SharedRarity {
     pub count: f32,

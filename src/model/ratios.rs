@@ -1,4 +1,4 @@
-//! Measures of a pair as a whole, which the network reads beside the image.
+//! This module measures a pair as a whole. The network reads these measures beside the image.
 
 use super::alignment::Alignment;
 use super::rarity::{SharedRarity, shared_rarity};
@@ -8,7 +8,8 @@ use crate::lang::Feature;
 /// The number of values in [`Ratios`].
 pub const RATIOS: usize = 3 * BAGS + 5 * Feature::LEVELS + 2 * 6 + 3 + 2;
 
-/// Side `a` is the shorter one. Trained weights depend on the order that [`Self::to_array`] gives.
+/// The measures of one pair, in which side `a` is the shorter. Trained weights depend on the order that
+/// [`Self::to_array`] gives.
 pub(super) struct Ratios {
     bags: [BagOverlap; BAGS],
     rarities: [RarityOverlap; Feature::LEVELS],
@@ -133,7 +134,7 @@ fn magnitude(count: f32) -> f32 {
     count.ln_1p() / 4.0
 }
 
-/// The smoothing makes having no literals differ from having other ones.
+/// Returns `part / whole`, smoothed so that code with no literals scores differently from code with other literals.
 fn smoothed_share(part: f32, whole: f32) -> f32 {
     (part + 0.5) / (whole + 0.5)
 }

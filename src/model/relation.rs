@@ -1,4 +1,5 @@
-//! The default CNN: two strided convolutions over the image, joined by the ratios in a small dense head.
+//! This is the default CNN. Two strided convolutions read the image, and a small dense head combines their output with
+//! the ratios.
 
 use anyhow::Result;
 use burn::module::Module;

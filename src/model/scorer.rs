@@ -1,11 +1,12 @@
-//! All that a scan knows of the judge: something that scores pairs, and a threshold.
+//! This module has all that a scan knows of the judge: something that scores pairs, and a threshold.
 
 use anyhow::{Context, Result};
 
 use super::{Picture, Sketch};
 use crate::source::SourceFile;
 
-/// Methods of one file share fields, helpers and habits, so their likeness proves less.
+/// The placement of a pair, in one file or in two. Methods of one file share fields, helpers and habits, so their
+/// likeness proves less.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Placement {
     Apart,
@@ -56,7 +57,7 @@ pub trait Scorer: Send + Sync {
     fn picture(&self, a: &Sketch, b: &Sketch) -> Result<Picture>;
 }
 
-/// A scorer, and the score from which it calls a pair a clone.
+/// A scorer and its threshold. A pair that reaches the threshold is a clone.
 pub struct Model {
     scorer: Box<dyn Scorer>,
     pub threshold: f32,
@@ -67,7 +68,7 @@ impl Model {
         Self { scorer: Box::new(scorer), threshold }
     }
 
-    /// Moves the threshold to [`Self::threshold_at`] this factor.
+    /// Multiplies the odds of the threshold by `factor`, as [`Self::threshold_at`] does.
     pub fn with_odds(self, factor: f32) -> Self {
         Self { threshold: self.threshold_at(factor), ..self }
     }

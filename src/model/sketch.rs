@@ -1,4 +1,4 @@
-//! All that an image needs of one side, worked out once however many pairs that side is in.
+//! A sketch holds all that an image needs of one side. It is worked out once, however many pairs that side is in.
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -46,7 +46,7 @@ impl Bag {
     }
 }
 
-/// A set of hashes as bits. Sets of a statement's size seldom collide.
+/// A set of hashes, stored as bits. A statement has so few hashes that they seldom collide.
 #[derive(Clone, Copy)]
 pub(super) struct Bits<const WORDS: usize> {
     words: [u64; WORDS],
@@ -128,14 +128,14 @@ impl StatementSketch {
 }
 
 pub struct Sketch {
-    /// A scorer can read the code's names as they are spelled through this.
+    /// A scorer can use this to read the code's names as they are spelled.
     pub origin: CodeOrigin,
     token_kinds: OnceLock<Vec<TokenKind>>,
-    /// These are only a sample if there are too many.
+    /// This holds only a sample if the code has more than [`MAX_STATEMENTS`].
     pub(super) statements: Vec<StatementSketch>,
     unsampled: Option<Vec<StatementSketch>>,
     pub(super) seeds: OnceLock<Vec<Seed>>,
-    /// The items of every bag are sorted together, with the bag in the high bits.
+    /// The items of all bags are sorted together, and the high bits of each item say which bag it is in.
     items: Vec<u32>,
     pub(super) frequencies: Frequencies,
     pub(super) bag_sizes: [u32; BAGS],
@@ -163,9 +163,10 @@ impl Sketch {
         }
         let shape_grams = &items[..bag_sizes[Bag::ShapeGrams as usize] as usize];
         let branching = [TokenKind::If, TokenKind::For, TokenKind::While, TokenKind::Catch, TokenKind::Question];
-        let (statements, unsampled) = match statements.len() {
-            ..=MAX_STATEMENTS => (statements, None),
-            _ => (sample(&statements), Some(statements)),
+        let (statements, unsampled) = if statements.len() <= MAX_STATEMENTS {
+            (statements, None)
+        } else {
+            (sample(&statements), Some(statements))
         };
         Self {
             origin,
@@ -218,29 +219,32 @@ impl Sketch {
         self.words
     }
 
-    /// This puts any two sides in one order, the shorter first.
+    /// Returns a key that puts any two sides in a fixed order, with the shorter first.
     pub(super) fn sort_key(&self) -> (usize, u64) {
         (self.words, self.identity)
     }
 
     /// Counts the items of each bag that the two have in common.
     pub fn shared(&self, other: &Self) -> Shared {
-        let mut rests = [self, other].map(|side| side.items.as_slice());
+        let (mut own_rest, mut other_rest) = (self.items.as_slice(), other.items.as_slice());
         let mut merges: [Merge; BAGS] = std::array::from_fn(|bag| {
-            let sizes = [self.bag_sizes[bag], other.bag_sizes[bag]];
-            Merge::new([0, 1].map(|side| rests[side].split_off(..sizes[side] as usize).unwrap_or_default()))
+            let own_items = own_rest.split_off(..self.bag_sizes[bag] as usize).unwrap_or_default();
+            let other_items = other_rest.split_off(..other.bag_sizes[bag] as usize).unwrap_or_default();
+            Merge::new([own_items, other_items])
         });
-        // Each step waits for the one before, so the three largest bags take theirs in turn.
+        // Each step of a merge waits for the one before, so the three largest bags take turns, and the processor can
+        // overlap their steps.
         let [mut shapes, mut apis, mut exacts, ..] = merges;
         while shapes.step() && apis.step() && exacts.step() {}
         merges[..3].copy_from_slice(&[shapes, apis, exacts]);
-        Shared { counts: merges.map(Merge::finish), sizes: [self.bag_sizes, other.bag_sizes] }
+        Shared { counts: merges.map(Merge::finish), own_sizes: self.bag_sizes, other_sizes: other.bag_sizes }
     }
 }
 
 pub struct Shared {
     pub(super) counts: [u32; BAGS],
-    pub(super) sizes: [[u32; BAGS]; 2],
+    own_sizes: [u32; BAGS],
+    other_sizes: [u32; BAGS],
 }
 
 impl Shared {
@@ -250,7 +254,7 @@ impl Shared {
 
     /// Returns Dice's coefficient.
     pub fn likeness(&self, bag: Bag) -> f32 {
-        let sizes = self.sizes[0][bag as usize] + self.sizes[1][bag as usize];
+        let sizes = self.own_sizes[bag as usize] + self.other_sizes[bag as usize];
         2.0 * self.count(bag) as f32 / sizes.max(1) as f32
     }
 }
@@ -299,7 +303,7 @@ fn bag_items(code: &Code, statements: &[StatementSketch]) -> Vec<u32> {
     items
 }
 
-/// Chooses by shape, so that two long copies keep the same statements.
+/// Chooses [`MAX_STATEMENTS`] statements by their shape, so that two long copies keep the same ones.
 fn sample(statements: &[StatementSketch]) -> Vec<StatementSketch> {
     let mut repeats: FxHashMap<u32, u32> = FxHashMap::default();
     let mut ranked: Vec<(u64, usize)> = Vec::with_capacity(statements.len());

@@ -1,4 +1,4 @@
-//! One method at one place in a snapshot.
+//! This module describes one method at one place in a snapshot.
 
 use std::ops::Range;
 
@@ -14,7 +14,7 @@ pub struct MethodName {
     /// This includes the classes around it, as in `Outer.Builder`. It is empty for a method outside any class.
     pub class: String,
     pub name: String,
-    /// See [`Declaration::identity`](crate::lang::Declaration::identity).
+    /// This is the method's [`Declaration::identity`](crate::lang::Declaration::identity).
     pub identity: u64,
 }
 
@@ -38,7 +38,7 @@ pub struct MethodSite {
     pub span: Span,
     pub code: CodeId,
     pub access: Access,
-    /// A bit for each primitive type that it uses.
+    /// This has one bit set for each primitive type that the method uses.
     pub primitives: u8,
 }
 
@@ -66,12 +66,12 @@ impl MethodSite {
         self.span.tokens.start as usize
     }
 
-    /// Tells methods apart, and orders them as a reader meets them.
+    /// Returns a key that tells methods apart, and sorts them in reading order.
     pub fn position(&self) -> (&SourceFile, u32) {
         (&self.file, self.span.tokens.start)
     }
 
-    /// Whether `other` is this method, or is nested in it.
+    /// Returns true if `other` is this method, or is nested in it.
     pub fn contains(&self, other: &Self) -> bool {
         self.span.contains(&other.span) && self.file == other.file
     }

@@ -1,4 +1,4 @@
-//! Leads from compared code back to its source, for a scorer that wants more than the index holds.
+//! This module leads from compared code back to its source, for a scorer that needs more than the index holds.
 
 use std::ops::Range;
 use std::sync::Arc;

@@ -1,4 +1,4 @@
-//! Bytes followed by their checksum.
+//! This module appends a checksum to bytes, and verifies it.
 
 use xxhash_rust::xxh3::xxh3_64;
 

@@ -1,11 +1,16 @@
-//! A set of numbers, kept as ranges.
+//! This module keeps a set of numbers as ranges.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+/// Counts the numbers that are in both ranges.
+pub fn overlap(a: &Range<usize>, b: &Range<usize>) -> usize {
+    a.end.min(b.end).saturating_sub(a.start.max(b.start))
+}
+
 #[derive(Default)]
 pub struct IntervalSet {
-    /// Maps the start of each range to its end. No two ranges overlap.
+    /// This maps the start of each range to its end. No two ranges overlap.
     ends: BTreeMap<u32, u32>,
 }
 

@@ -1,4 +1,4 @@
-//! Small tools that know nothing of clonebot.
+//! This module has small tools that know nothing of clonebot.
 
 mod checksummed;
 mod intervals;
@@ -6,6 +6,6 @@ mod progress;
 mod sorted;
 
 pub use checksummed::{verify_checksum, with_checksum};
-pub use intervals::IntervalSet;
+pub use intervals::{IntervalSet, overlap};
 pub use progress::{NotesOnly, Progress, Silent};
 pub use sorted::Merge;

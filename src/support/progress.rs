@@ -1,7 +1,7 @@
-//! How long jobs tell whoever started them what is going on.
+//! Long jobs use this module to tell their caller what is going on.
 
 pub trait Progress: Send + Sync {
-    /// Opens a stage of `steps` steps, which ends any stage before it.
+    /// Starts a stage of `steps` steps, and ends any stage before it.
     fn start(&self, _stage: &'static str, _steps: usize) {}
     fn step(&self) {}
     fn finish(&self) {}
@@ -14,7 +14,7 @@ impl Progress for Silent {
     fn note(&self, _: &str) {}
 }
 
-/// For the parts of a job that shows its own progress: passes on their notes alone.
+/// A wrapper that passes on only notes. It is for the parts of a job that already shows its own progress.
 pub struct NotesOnly<'a>(pub &'a dyn Progress);
 
 impl Progress for NotesOnly<'_> {

@@ -1,4 +1,4 @@
-//! Counts the items that two sorted lists have in common.
+//! This module counts the items that two sorted lists have in common.
 
 #[derive(Clone, Copy)]
 pub struct Merge<'a, T = u32> {
@@ -12,7 +12,8 @@ impl<'a, T: Ord + Copy> Merge<'a, T> {
         Self { lists, next: [0; 2], common: 0 }
     }
 
-    /// False at the end of either list. It has no branch on the items, which none could predict.
+    /// Compares the next two items, or returns false at the end of either list. It does not branch on the items,
+    /// because the processor could not predict that branch.
     pub fn step(&mut self) -> bool {
         let (Some(&a), Some(&b)) = (self.lists[0].get(self.next[0]), self.lists[1].get(self.next[1])) else {
             return false;

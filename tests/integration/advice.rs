@@ -1,11 +1,11 @@
-//! What a finding says is true: its kind, its names and its remedy.
+//! These tests check that a finding's kind, names and advice are true.
 
 use serde_json::Value;
 
 use crate::java::*;
 use crate::repo::{Repo, text};
 
-/// The finding for a new file that copies a committed one. Each is a path and its text.
+/// Returns the finding for a new file that copies a committed one. Each file is given as a path and its text.
 fn finding(original: (&str, &str), copy: (&str, &str)) -> Value {
     let repo = Repo::new();
     repo.write(original.0, original.1).commit().write(copy.0, copy.1).scan_json(&[]).json()["findings"][0].take()

@@ -1,9 +1,9 @@
-//! Partial clones.
+//! These tests cover partial clones, in which only a block was copied.
 
 use crate::java::*;
 use crate::repo::{NOTHING, Repo};
 
-/// The first body starts on the line after the method's first.
+/// Joins the bodies of some methods into one method. The first body starts on its second line.
 fn method(name: &str, bodies: &[&str]) -> String {
     let bodies: String = bodies.iter().map(|method| body(method).trim_end().to_owned() + "\n").collect();
     format!("    void {name}() {{\n{bodies}    }}")

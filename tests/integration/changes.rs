@@ -1,9 +1,9 @@
-//! What is a finding: duplication that the change creates, and no other.
+//! These tests check that a scan reports the duplication that a change creates, and no other.
 
 use crate::java::*;
 use crate::repo::{NOTHING, Repo};
 
-/// `A.total` and `B.total` are committed.
+/// Returns a repository in which `A.total` and `B.total` are committed.
 fn old_clones() -> Repo {
     let repo = Repo::with(&[TOTAL, SETTINGS]);
     repo.class("src/B.java", &[TOTAL, RETRY]).commit();

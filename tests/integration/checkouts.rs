@@ -1,4 +1,4 @@
-//! Clones that have only a part of the repository on disk: sparse, partial and bare ones.
+//! These tests cover sparse, partial and bare git clones, which have only a part of the repository on disk.
 
 use crate::java::*;
 use crate::repo::{CLONEBOT, NOTHING, Repo, Run};

@@ -1,4 +1,4 @@
-//! `clonebot compare`.
+//! These tests cover `clonebot compare`.
 
 use crate::java::*;
 use crate::repo::Repo;

@@ -1,4 +1,4 @@
-//! `clonebot.toml`
+//! These tests cover `clonebot.toml`.
 
 use crate::java::*;
 use crate::repo::{NOTHING, Repo};
@@ -7,7 +7,7 @@ const COPY: [&str; 1] = ["exact B.total ~ A.total"];
 
 fn scan_with(configuration: &str, copy_at: &str) -> Vec<String> {
     let repo = Repo::with(&[TOTAL]);
-    // An index from before the settings changed must not show through.
+    // An index that was built before the settings changed must not affect the result.
     repo.run(&["index"]);
     repo.write("clonebot.toml", configuration).class(copy_at, &[TOTAL]).change()
 }
@@ -52,7 +52,7 @@ fn one_setting_brings_in_test_code_as_copy_and_as_original() {
 
 #[test]
 fn each_step_of_sensitivity_reports_more() {
-    // A ladder from a copy to a stranger: each rung trades one more statement.
+    // The methods range from a copy to unrelated code. Each one replaces one more statement.
     let foreign = ["lock.acquire(ticket);", "int tries = 0;", "queue[head++] = null;", "cache.evict(key, true);"];
     let own: Vec<String> =
         (0..24).map(|n| format!("v{n} = step{n}(v{}, {n}){};", n / 2, ".next()".repeat(n % 3))).collect();

@@ -1,4 +1,4 @@
-//! `copied-file`.
+//! These tests cover the rule `copied-file`.
 
 use crate::java::*;
 use crate::repo::{NOTHING, Repo};

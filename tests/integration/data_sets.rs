@@ -1,4 +1,4 @@
-//! Labelled pairs in a folder of their own: `train`, `eval` and `experiment`.
+//! These tests run `train`, `eval` and `experiment` on labelled pairs in a folder of their own.
 
 use fastrand::Rng;
 use serde_json::json;
@@ -6,7 +6,7 @@ use serde_json::json;
 use crate::java::*;
 use crate::repo::{NOTHING, Repo, items};
 
-/// Two methods and a `type`, of which "false" is the one with the label 0.
+/// Two methods and their `type`. Only the type "false" has the label 0.
 type Labelled = (String, String, &'static str);
 
 pub fn write_set(folder: &Repo, name: &str, pairs: &[Labelled]) {
@@ -22,7 +22,7 @@ fn method(rng: &mut Rng) -> String {
     format!("void job() {{ {} }}", made_up_body(rng))
 }
 
-/// As many of each. As in BigCloneBench, the false pairs all open with the same method.
+/// Returns `count` copies and as many false pairs. As in BigCloneBench, all false pairs have the same first method.
 pub fn copies_and_strangers(count: usize) -> Vec<Labelled> {
     let mut rng = Rng::with_seed(1);
     let pairs = (0..count).flat_map(|_| {
@@ -45,14 +45,14 @@ fn a_lenet_learns_labelled_pairs_and_judges_a_scan() {
     let report = folder.run(&["eval", "set", "--model=clonebot.model", "--format=json"]).json();
     assert!(report["sets"][0]["total"]["accuracy"].as_f64() > Some(0.97), "{report}");
 
-    // It has learnt the one method, as the paper's network learns its benchmark's.
+    // The network has learnt that one method, just as the paper's network learns those of its benchmark.
     let (repo, copied) = (Repo::new(), method(&mut Rng::with_seed(2)));
     repo.write("own.model", std::fs::read(folder.root.join("clonebot.model")).unwrap());
     repo.write("clonebot.toml", "model = 'own.model'").class("src/A.java", &[&copied, SEARCH]).commit();
     assert_eq!(repo.class("src/B.java", &[&copied, SEARCH]).change(), ["exact B.job ~ A.job"]);
 }
 
-/// The team does not care for copies that have other called and type names.
+/// In this test, the team does not care about copies that have other called names and type names.
 #[test]
 fn a_model_tuned_on_a_teams_labels_follows_them_and_forgets_nothing_else() {
     let ported = |method: &str| method.replace('T', "Other").replace(".m", ".do").replace(" m", " do");

@@ -1,4 +1,4 @@
-//! One engine answers many scans, of commits and of unsaved text.
+//! These tests check that one engine answers many scans, of commits and of unsaved text.
 
 use std::fs::File;
 use std::sync::Arc;

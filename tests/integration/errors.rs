@@ -1,4 +1,4 @@
-//! Bad input: exit 2, and one message with the cause and the fix.
+//! Bad input must give exit code 2, and one message with the cause and the fix.
 
 use crate::java::*;
 use crate::repo::Repo;

@@ -1,4 +1,4 @@
-//! Files as people really save them, and files that cannot be read.
+//! These tests cover files as people really save them, and files that cannot be read.
 
 use serde_json::json;
 

@@ -1,4 +1,4 @@
-//! Formats for other CI systems.
+//! These tests cover the formats for other CI systems.
 #![cfg(unix)]
 
 use serde_json::{Value, json};

@@ -1,4 +1,4 @@
-//! `--device`. With the feature `gpu` these need an adapter; Mesa's lavapipe will do.
+//! These tests cover `--device`. With the feature `gpu` they need an adapter, and Mesa's lavapipe is enough.
 
 use crate::java::*;
 use crate::repo::Repo;

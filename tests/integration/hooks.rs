@@ -1,4 +1,4 @@
-//! The git hooks, run by real commits and pushes.
+//! These tests run the git hooks through real commits and pushes.
 #![cfg(unix)]
 
 use crate::java::*;
@@ -13,7 +13,7 @@ fn with_hooks(arguments: &[&str]) -> Repo {
     repo
 }
 
-/// With `main` pushed to `origin`, and `topic` checked out.
+/// Returns a repository with `main` pushed to `origin`, and `topic` checked out.
 fn with_remote(arguments: &[&str]) -> Repo {
     let repo = with_hooks(arguments);
     repo.git(&["init", "--bare", "../remote"]);

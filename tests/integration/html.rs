@@ -1,4 +1,4 @@
-//! `--format html`, in a real browser.
+//! These tests open the output of `--format html` in a real browser.
 
 use serde_json::{Value, json};
 
@@ -14,7 +14,7 @@ fn with_three_groups() -> Repo {
     folder
 }
 
-/// What `script`, the body of an async function, returns when it is run in the folder's report.
+/// Runs `script` in the folder's report, and returns its result. The script is the body of an async function.
 pub fn in_browser(folder: &Repo, report: &str, script: &str) -> Value {
     let driver = format!(
         "<script>(async () => {{ {script} }})().catch(String).then((result) => {{
@@ -31,7 +31,7 @@ pub fn in_browser(folder: &Repo, report: &str, script: &str) -> Value {
         "--disable-sync",
     ]);
     browser.args(["--disable-component-update", "--virtual-time-budget=5000", "--dump-dom"]);
-    // It will not start as root with its sandbox.
+    // The browser will not start as root with its sandbox on.
     browser.args((Run::of(folder.command("id").arg("-u")).stdout.trim() == "0").then_some("--no-sandbox"));
     let run =
         Run::of(browser.arg(format!("--user-data-dir={}", folder.outside("profile"))).arg(format!("file://{page}")));
@@ -45,7 +45,8 @@ fn the_page_needs_no_other_file_and_counts_each_duplicated_line_once() {
     let page = with_three_groups().run(&["scan", "--all", "--format=html"]).stdout;
     assert!(!page.contains("http://") && !page.contains("https://") && !page.contains("<b>&io"));
     assert_eq!(page.matches("</script>").count(), 2);
-    // Two methods each of 14 and 12, 13 and 13 lines, in files with 4 more, and 3 of `SMALL` and 3 blank ones.
+    // The three groups each have two methods, of 14, 12 and 13 lines. The other lines are 4 more in each file, 3 of
+    // `SMALL` and 3 blank ones.
     assert!(page.contains(">78.0%<") && page.contains("78 of 100."), "{}", &page[page.find("<body>").unwrap()..]);
 }
 

@@ -1,4 +1,4 @@
-//! The persisted index: a cache that saves work and never changes a result.
+//! These tests check that the stored index is a cache, which saves work and never changes a result.
 
 use std::path::PathBuf;
 use std::process::Stdio;
@@ -139,7 +139,7 @@ fn scans_may_run_at_once() {
     }
 }
 
-/// An index that an earlier build stored must not pass for this one's.
+/// An index that an earlier build stored must not be taken for one from this build.
 #[test]
 fn what_is_stored_changes_only_together_with_the_format_number() {
     let repo = Repo::with(&ALL);

@@ -1,4 +1,4 @@
-//! Runs that are killed, starved or held up, and caches that were tampered with.
+//! These tests cover runs that are killed, starved or held up, and caches that were tampered with.
 
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
@@ -26,7 +26,7 @@ fn files_in(folder: &Path) -> Vec<PathBuf> {
     entries.map(|entry| entry.unwrap().into_path()).filter(|path| !path.is_dir()).collect()
 }
 
-/// Every byte of the repository, but for the index.
+/// Returns every byte of the repository, apart from the index.
 fn state(repo: &Repo) -> Vec<(Vec<u8>, PathBuf)> {
     let files = files_in(&repo.root).into_iter().filter(|path| !path.starts_with(repo.root.join(".git/clonebot")));
     files.map(|path| (std::fs::read(&path).unwrap(), path)).collect()

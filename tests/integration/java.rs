@@ -1,4 +1,4 @@
-//! Methods to build repositories from. None is like another, unless its name says so.
+//! This module has methods to build repositories from. None is like another, unless its name says so.
 
 /// The first method starts on line 4.
 pub fn class(name: &str, methods: &[&str]) -> String {
@@ -115,7 +115,7 @@ pub const WIDTH: &str = r#"    void fitWidth(Panel panel) {
         listeners.forEach(listener -> listener.resized(panel, width));
     }"#;
 
-/// `WIDTH`, with `width` left on its sixth line.
+/// Returns a renamed copy of `WIDTH`, with `width` left on its sixth line.
 pub fn height_but_once() -> String {
     WIDTH
         .replace("idth", "eight")
@@ -128,17 +128,17 @@ pub const ALL: [&str; 8] = [TOTAL, TOTAL_RENAMED, TOTAL_EDITED, SETTINGS, RETRY,
 
 pub const SMALL: &str = "    int size() {\n        return items.size();\n    }";
 
-/// `method` with `statement` at the top of its body.
+/// Returns `method` with `statement` at the top of its body.
 pub fn starting_with(statement: &str, method: &str) -> String {
     method.replacen("{\n", &format!("{{\n        {statement}\n"), 1)
 }
 
-/// What stands between a method's braces.
+/// Returns the text between a method's braces.
 pub fn body(method: &str) -> &str {
     method.split_once("{\n").unwrap().1.strip_suffix('}').unwrap()
 }
 
-/// A random run of statements over a small vocabulary.
+/// Returns a random run of statements over a small vocabulary.
 pub fn made_up_body(rng: &mut fastrand::Rng) -> String {
     const STATEMENTS: [&str; 8] = [
         "T# v# = v#.m#(v#, #);",

@@ -1,4 +1,4 @@
-//! `clonebotw`, stamped as the release workflow does it, against releases on loopback.
+//! These tests run `clonebotw` against releases on loopback. They stamp it as the release workflow does.
 #![cfg(any(target_os = "linux", target_os = "macos"))]
 
 use std::fs::File;
@@ -15,7 +15,7 @@ use crate::java::*;
 use crate::repo::{CLONEBOT, Repo, Run};
 
 const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
-/// What `uname` says, and the build that it calls for.
+/// Each entry has what `uname` says, and the build that this calls for.
 const PLATFORMS: [(&str, &str, &str); 5] = [
     ("Linux", "x86_64", "x86_64-unknown-linux-musl"),
     ("Linux", "aarch64", "aarch64-unknown-linux-musl"),
@@ -56,7 +56,7 @@ impl Team {
         team
     }
 
-    /// Its "binary" prints the version, the target and its arguments, copies stdin, and exits with 7.
+    /// Releases a fake binary, which prints the version, the target and its arguments, copies stdin, and exits with 7.
     fn release_stand_in(&self, version: &str) {
         for (_, _, target) in PLATFORMS {
             let script = format!("#!/bin/sh\nprintf '[%s]' {version} {target} \"$@\"\ncat\nexit 7\n");

@@ -1,4 +1,4 @@
-//! The modules keep to the table in `ARCHITECTURE.md`.
+//! This test checks that the modules keep to the table in `ARCHITECTURE.md`.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -23,7 +23,7 @@ fn table() -> Vec<Row> {
     rows
 }
 
-/// What a file's code refers to. Comments and strings do not count.
+/// The names that a file's code refers to. Comments and strings do not count.
 #[derive(Default)]
 struct References {
     /// These are the names after `crate::`.

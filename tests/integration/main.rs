@@ -1,4 +1,4 @@
-//! The one test binary. Nearly every test drives the real `clonebot` in a real git repository.
+//! This is the one test binary. Nearly every test drives the real `clonebot` in a real git repository.
 
 mod advice;
 mod blocks;

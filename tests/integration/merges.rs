@@ -1,9 +1,9 @@
-//! Merges and rebases, while they are being made and afterwards.
+//! These tests cover merges and rebases, while they are being made and afterwards.
 
 use crate::java::*;
 use crate::repo::{NOTHING, Repo};
 
-/// On `main`, with a branch of each name that adds a clone.
+/// Returns a repository on `main`. It has a branch for each name, and each branch adds a clone.
 fn with_branches(names: &[&str]) -> Repo {
     let repo = Repo::with(&[TOTAL, SETTINGS]);
     for name in names {

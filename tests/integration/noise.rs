@@ -1,4 +1,4 @@
-//! What is never worth a comment, each kind beside a near twin that must still be reported.
+//! These tests cover code that is never worth a comment. Each kind has a near twin that must still be reported.
 
 use crate::java::*;
 use crate::repo::{NOTHING, Repo};
@@ -6,7 +6,7 @@ use crate::repo::{NOTHING, Repo};
 const NOTHING_CHECKED: &str =
     "This change adds no clones to 0 changed Java files; clones from earlier commits are not listed.";
 
-/// Copies `method` to another class.
+/// Copies `method` to another class, and asserts that the copy is ignored for this reason.
 #[track_caller]
 fn assert_ignored(method: &str, reason: &str) {
     let repo = Repo::with(&[method]);

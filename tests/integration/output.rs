@@ -1,4 +1,4 @@
-//! What a scan prints.
+//! These tests check what a scan prints.
 
 use std::process::Stdio;
 
@@ -19,7 +19,7 @@ fn json_has_the_documented_shape() {
     let score = report["findings"][0]["matches"][0]["score"].take().as_f64().unwrap();
     assert!((0.9..=1.0).contains(&score), "{score}");
     let finding = json!({
-        // Comments on pull requests will be matched by it, so it must never change.
+        // Comments on pull requests are matched by this id, so it must never change.
         "id": "79f260e6aa25a8a9",
         "rule": "clone",
         "kind": "renamed",

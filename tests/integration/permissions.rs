@@ -1,4 +1,4 @@
-//! Files that may not be read or written, and repositories of other users.
+//! These tests cover files that may not be read or written, and repositories of other users.
 
 use std::os::unix::fs::MetadataExt;
 
@@ -12,7 +12,7 @@ fn is_root(repo: &Repo) -> bool {
 fn with_mode(repo: &Repo, mode: &str, path: &str, arguments: &[&str]) -> Run {
     let chmod = |mode: &str| assert_eq!(Run::of(repo.command("chmod").args(["-R", mode, path])).code, 0);
     chmod(mode);
-    // Without these, root is bound by a file's mode like anyone.
+    // Without these capabilities, root is bound by a file's mode like anyone else.
     let powers = "--bounding-set=-dac_override,-dac_read_search";
     let mut command = repo.command("setpriv");
     let run = Run::of(command.args(is_root(repo).then_some(powers)).arg(CLONEBOT).args(arguments));

@@ -1,4 +1,4 @@
-//! Seeded property tests. A failure names its seed or its input.
+//! These are seeded property tests. A failure names its seed or its input.
 
 use clonebot::lang::{Code, JAVA, ParsedFile};
 use clonebot::model::{Model, Sketch};
@@ -9,7 +9,7 @@ use crate::hostile::source;
 use crate::java::*;
 use crate::repo::Repo;
 
-/// Real methods, cut up and strewn with what confuses a lexer or a method finder.
+/// Returns real methods, cut up and mixed with text that confuses a lexer or a method finder.
 fn wreck(rng: &mut Rng) -> String {
     const DEBRIS: [&str; 36] = [
         "{",

@@ -1,4 +1,4 @@
-//! What users copy from the manual, the action's scripts, and the release workflow.
+//! These tests cover what users copy from the manual, the action's scripts, and the release workflow.
 
 use std::path::Path;
 
@@ -8,12 +8,12 @@ fn read(path: &str) -> String {
     std::fs::read_to_string(Path::new(PROJECT).join(path)).unwrap()
 }
 
-/// The first YAML block of a page.
+/// Returns the first YAML block of a page.
 fn recipe(page: &str) -> String {
     read(page).split("```yaml\n").nth(1).unwrap().split("```").next().unwrap().to_owned()
 }
 
-/// The lines that are nested under a path of keys, less comments.
+/// Returns the lines that are nested under a path of keys, without comments.
 #[track_caller]
 fn under<'a>(yaml: &'a str, keys: &[&str]) -> Vec<&'a str> {
     let depth = |line: &str| line.len() - line.trim_start().len();
@@ -55,7 +55,7 @@ fn a_push_neither_fails_the_required_check_nor_passes_for_it() {
     assert!(job.contains(&"name: ${{ github.event_name == 'push' && 'clonebot cache' || 'clonebot' }}"));
 }
 
-/// Whether GitLab's `rules` let something run. Knows `&&`, `==` and a variable by itself.
+/// Returns true if GitLab's `rules` let something run. It understands `&&`, `==` and a variable by itself.
 fn admits(rules: &[&str], variables: &[(&str, &str)]) -> bool {
     let value = |word: &str| match word.strip_prefix('$') {
         Some("CI_DEFAULT_BRANCH") => Some("master".to_owned()),
@@ -131,11 +131,12 @@ mod scripts {
     /// Writes a shell script beside the repository.
     fn stand_in(repo: &Repo, path: &str, body: &str) {
         repo.write(repo.outside("text"), format!("#!/bin/sh\n{body}\n"));
-        // Copied by another process: a file that this one has open for writing may be busy when it is run.
+        // Another process copies the file, because one that this process has open for writing may be busy when it is
+        // run.
         assert_eq!(Run::of(repo.command("install").args(["-D", &repo.outside("text"), &repo.outside(path)])).code, 0);
     }
 
-    /// A script of the action, with nothing but `tools` and the stand-ins in `bin` on its `PATH`.
+    /// Returns a command for a script of the action, with only `tools` and the stand-ins in `bin` on its `PATH`.
     fn script(repo: &Repo, name: &str, tools: &str) -> Command {
         let bin = repo.outside("bin");
         std::fs::create_dir_all(&bin).unwrap();
@@ -153,8 +154,8 @@ mod scripts {
         bash
     }
 
-    /// `scan.sh` in `folder`. Its clonebot prints git's settings from the environment, then opens the repository
-    /// with a git that takes every folder for another user's.
+    /// Returns a command that runs `scan.sh` in `folder`. Its clonebot prints git's settings from the environment, and
+    /// then opens the repository with a git that takes every folder for another user's.
     fn scan(repo: &Repo, folder: &str, tools: &str) -> Command {
         let body = "git config --get-regexp '^(safe|user)[.]'
 GIT_TEST_ASSUME_DIFFERENT_OWNER=1 git rev-parse --git-dir >/dev/null";
@@ -228,7 +229,7 @@ GIT_TEST_ASSUME_DIFFERENT_OWNER=1 git rev-parse --git-dir >/dev/null";
         assert!(run.code == 2 && run.stdout.contains("install git before the checkout"), "{}", run.stdout);
     }
 
-    /// What `download.sh` prints, and its outputs. Its curl copies the release from a folder.
+    /// Returns what `download.sh` prints, and its outputs. Its curl copies the release from a folder.
     fn download(repo: &Repo, tools: &str) -> (String, String) {
         stand_in(repo, "packed/clonebot", "");
         let pack = "tar -czf ../release -C ../packed clonebot && sha256sum ../release >../release.sha256";

@@ -1,4 +1,5 @@
-//! The generated parts of `docs/` are what the binary says. `UPDATE_DOCS=1 cargo test references` writes them.
+//! These tests check that the generated parts of `docs/` match what the binary says.
+//! `UPDATE_DOCS=1 cargo test references` writes those parts.
 
 use std::path::Path;
 
@@ -17,7 +18,7 @@ fn check(name: &str, generate: impl Fn(&str) -> String) {
     }
 }
 
-/// Of the command with these words, and then of each below it.
+/// Returns the help of the command with these words, and then that of each of its subcommands.
 fn help(folder: &Repo, words: &[&str]) -> String {
     let help = folder.run(&[words, &["-h"]].concat()).stdout.replace("clonebot.exe", "clonebot");
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());

@@ -1,4 +1,4 @@
-//! `clonebot replay`
+//! These tests cover `clonebot replay`.
 
 use crate::java::*;
 use crate::repo::{Repo, items, summaries};

@@ -1,4 +1,4 @@
-//! A scratch repository, and what clonebot says in it.
+//! This module makes a scratch repository, and reads what clonebot says in it.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -24,7 +24,7 @@ pub struct Run {
 }
 
 impl Repo {
-    /// A folder that is no repository yet.
+    /// Returns a folder that is not a repository yet.
     pub fn plain() -> Self {
         let scratch = tempfile::tempdir().unwrap();
         let root = scratch.path().join("repo");
@@ -38,14 +38,14 @@ impl Repo {
         repo
     }
 
-    /// With one commit, in which `src/A.java` holds `methods`.
+    /// Returns a repository with one commit, in which `src/A.java` holds `methods`.
     pub fn with(methods: &[&str]) -> Self {
         let repo = Self::new();
         repo.class("src/A.java", methods).commit();
         repo
     }
 
-    /// A path beside the repository.
+    /// Returns a path beside the repository.
     pub fn outside(&self, name: &str) -> String {
         self.scratch.path().join(name).to_str().unwrap().to_owned()
     }
@@ -73,7 +73,7 @@ impl Repo {
         self
     }
 
-    /// Shielded from the user's git settings, and from a hook's `GIT_DIR`.
+    /// Returns a command that is shielded from the user's git settings, and from a hook's `GIT_DIR`.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         let kept = std::env::vars_os().filter(|(name, _)| name == "PATH" || name == "SYSTEMROOT");
@@ -114,7 +114,7 @@ impl Repo {
         self.scan_json(arguments).findings()
     }
 
-    /// Commits all, and returns the findings, which must be the same before and after staging and committing.
+    /// Commits everything and returns the findings, which must be the same before and after staging and committing.
     #[track_caller]
     pub fn change(&self) -> Vec<String> {
         self.committed_change().findings()
@@ -135,7 +135,7 @@ impl Repo {
         uncommitted
     }
 
-    /// What `clonebot methods` says of each method in `path`: its name, and why it is ignored.
+    /// Returns what `clonebot methods` says of each method in `path`: its name, and why it is ignored.
     pub fn methods(&self, path: &str) -> Vec<(String, Option<String>)> {
         let listing = self.run(&["methods", "--format=json", path]).json();
         items(&listing["methods"])
@@ -158,7 +158,7 @@ impl Run {
         serde_json::from_str(&self.stdout).unwrap()
     }
 
-    /// Each as `kind-or-rule Class.method ~ Class.method …`, with a class named by its file.
+    /// Returns each finding as `kind-or-rule Class.method ~ Class.method …`, where a class is named after its file.
     #[track_caller]
     pub fn findings(&self) -> Vec<String> {
         let findings = summaries(&self.json()["findings"]);
@@ -166,7 +166,7 @@ impl Run {
         findings
     }
 
-    /// As [`Run::findings`], with the lines after each method.
+    /// Returns the same as [`Run::findings`], with the lines after each method.
     #[track_caller]
     pub fn lines(&self) -> Vec<String> {
         let with_lines = |place: &Value| format!("{} {}-{}", name(place), place["start_line"], place["end_line"]);

@@ -1,4 +1,4 @@
-//! Repositories, and folders, in the states that people have them in.
+//! These tests cover repositories and folders in the states that people really have them in.
 
 use crate::java::*;
 use crate::repo::{CLONEBOT, NOTHING, Repo, Run};

@@ -1,4 +1,4 @@
-//! `clonebot reuse`, and training and measuring on labelled files.
+//! These tests cover `clonebot reuse`, and training and measuring on labelled files.
 
 use fastrand::Rng;
 use serde_json::json;
@@ -80,7 +80,7 @@ fn what_most_of_a_collection_shares_is_a_template_but_the_same_file_never_is() {
         folder.write(format!("same/{file}.java"), class("Same", &[SEARCH]));
     }
     let found = reuse(&folder, &[]);
-    // All pairs of the first 32, and the rest with the first.
+    // The first 32 files are all paired with each other, and each of the rest is paired with the first.
     assert_eq!((found.len(), found.iter().all(|pair| pair.matches("same/").count() == 2)), (32 * 31 / 2 + 68, true));
 }
 
@@ -150,7 +150,7 @@ fn bad_arguments_are_named() {
         .assert_fails_with(&["judges methods"]);
 }
 
-/// With names of its own.
+/// Returns a program that has names of its own.
 fn program(rng: &mut Rng, number: usize) -> String {
     let bodies: String = (0..3).map(|_| made_up_body(rng)).collect();
     format!("void run() {{ {} }}", bodies.replace('v', &format!("v{number}_")))
@@ -185,7 +185,7 @@ fn a_judge_is_trained_on_labelled_files_and_measured_on_others() {
     folder.run(&["train", "training", "."]).assert_fails_with(&["whole files"]);
 }
 
-/// The fixture is a file as released, and must never be made again.
+/// The fixture is a file as it was released, and it must never be generated again.
 #[test]
 fn a_judge_of_format_1_opens_and_judges_as_it_did() {
     let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/reuse-1.model");

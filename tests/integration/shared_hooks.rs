@@ -1,4 +1,4 @@
-//! clonebot in a hook that also runs other tools.
+//! These tests run clonebot in a hook that also runs other tools.
 
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
@@ -26,7 +26,7 @@ fn read_hook(repo: &Repo, name: &str) -> String {
     std::fs::read_to_string(repo.root.join(".git/hooks").join(name)).unwrap()
 }
 
-/// The line that `hook install` advises when it finds a script in its place.
+/// Returns the line that `hook install` advises when it finds another script in its place.
 fn advised_line(repo: &Repo, arguments: &[&str]) -> String {
     let refusal = repo.run(&[&["hook", "install"], arguments].concat());
     refusal.assert_fails_with(&["someone else's", "--add"]);

@@ -1,11 +1,11 @@
-//! `missed-edit` and `missed-rename`.
+//! These tests cover the rules `missed-edit` and `missed-rename`.
 
 use crate::java::*;
 use crate::repo::{NOTHING, Repo};
 
 const GUARD: &str = "if (lines == null) return BigDecimal.ZERO;";
 
-/// `A.total` and its renamed copy `B.amount`.
+/// Returns a repository with `A.total` and its renamed copy `B.amount`.
 fn old_clones() -> Repo {
     let repo = Repo::with(&[TOTAL, SETTINGS]);
     repo.class("src/B.java", &[TOTAL_RENAMED, RETRY]).commit();

@@ -1,11 +1,11 @@
-//! Ways to say "on purpose".
+//! These tests cover the ways to say that a copy is on purpose.
 
 use crate::java::*;
 use crate::repo::{NOTHING, Repo, items, text};
 
 const SECOND_ONLY: [&str; 1] = ["exact B.settings ~ A.settings"];
 
-/// `template` holds `TOTAL` and `SETTINGS`, of which `A` has the originals.
+/// Scans `template` with the words `TOTAL` and `SETTINGS` replaced by those methods. `A` has the originals.
 fn scan(template: &str) -> Vec<String> {
     let source = template.replace("TOTAL", TOTAL).replace("SETTINGS", SETTINGS);
     Repo::with(&[TOTAL, SETTINGS]).write("src/B.java", source).scan(&[])

@@ -1,4 +1,4 @@
-//! The lexer and the method finder.
+//! These tests cover the lexer and the method finder.
 
 use clonebot::lang::{JAVA, TokenKind};
 use clonebot::paper::token_id;
@@ -11,7 +11,7 @@ fn numbers(printed: &str) -> Vec<u8> {
     printed.split_whitespace().map(|id| id.parse().unwrap()).collect()
 }
 
-/// Each as `name first-last`.
+/// Returns each method as `name first-last`.
 fn methods(source: &str) -> Vec<String> {
     let file = JAVA.parse(source.to_owned());
     let describe = |method: &clonebot::lang::Method| {

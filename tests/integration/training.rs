@@ -1,4 +1,4 @@
-//! `clonebot train`, and the files that it writes.
+//! These tests cover `clonebot train`, and the files that it writes.
 
 use bstr::ByteSlice;
 use fastrand::Rng;
@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::java::*;
 use crate::repo::{NOTHING, Repo, items};
 
-/// Five folders of made-up methods.
+/// Returns five folders of made-up methods.
 pub fn with_projects() -> Repo {
     let mut rng = Rng::with_seed(1);
     let folder = Repo::plain();
@@ -67,7 +67,7 @@ fn a_failed_training_leaves_the_old_model() {
     assert_eq!(repo.git(&["status", "--porcelain"]), "");
 }
 
-/// The fixture is a file as released, and must never be made again.
+/// The fixture is a file as it was released, and it must never be generated again.
 #[test]
 fn a_model_of_format_1_opens_and_judges_as_it_did() {
     let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1.model");

@@ -1,4 +1,4 @@
-//! "No findings" always comes with what was left out.
+//! These tests check that "No findings" always comes with what was left out.
 
 use serde_json::json;
 

@@ -1,4 +1,5 @@
-//! The SOCO paper's views, against values worked out from its equations; and C's lexer and function finder.
+//! These tests check the SOCO paper's views against values worked out from its equations. They also cover C's lexer and
+//! function finder.
 
 use clonebot::lang::C;
 use clonebot::reuse::{Profiles, ReuseLanguage, Views};
@@ -15,11 +16,11 @@ fn assert_near(actual: f32, expected: f32) {
 
 #[test]
 fn the_lexical_view_is_the_cosine_of_3_grams_without_reserved_words_spaces_and_case() {
-    // "abab=1;" has aba, bab, ab=, b=1, =1;. "ababa;" has aba twice, bab, ba;. They meet in 1·2 + 1·1.
+    // "abab=1;" has aba, bab, ab=, b=1, =1;. "ababa;" has aba twice, bab, ba;. Their dot product is 1·2 + 1·1.
     for language in ReuseLanguage::ALL {
         assert_near(views("int aBab = 1;", "long\n ab aba;", language).lexical, 3.0 / (5.0f32 * 6.0).sqrt());
     }
-    // "x;" has none. In C `final` is a name: "finalx;" has five, and shares three with the three of "final".
+    // "x;" has no 3-grams. In C `final` is a name, so "finalx;" has five, and they include all three of "final".
     assert_near(views("final x;", "final", ReuseLanguage::Java).lexical, 0.0);
     assert_near(views("final x;", "final", ReuseLanguage::C).lexical, 3.0 / 15.0f32.sqrt());
 }
@@ -36,7 +37,8 @@ fn the_structural_view_compares_each_two_signatures() {
         ("int sum(int numX, int numY) {}", "int sum(int numX, float b, int c, int d) {} void log(int numX) {}");
     for language in ReuseLanguage::ALL {
         let views = views(one, two, language);
-        // Equal results, and min 2 over max 3 + 1: 0.5 + 0.25. Other results, and 1 over 2: 0 + 0.25.
+        // The first pair has equal result types, and its parameters give min 2 over max 3 + 1, so it scores 0.5 + 0.25.
+        // The second has different result types and gives 1 over 2, so it scores 0 + 0.25.
         assert_eq!(views.types, [0.75, 0.5]);
         // "sumnumxnumy" has 9 3-grams. "sumnumxbcd" has 8, and shares sum, umn, mnu, num, umx. "lognumx" has 5, and shares num, umx.
         assert_near(views.names[0], 5.0 / 12.0);
@@ -48,7 +50,8 @@ fn the_structural_view_compares_each_two_signatures() {
 
 #[test]
 fn the_stylistic_view_is_the_cosine_of_eleven_features() {
-    // Code lines, spaces, tabs, empty lines, functions, word length, upper, lower, underscores, words, richness.
+    // The values are code lines, spaces, tabs, empty lines, functions, word length, upper case, lower case,
+    // underscores, words and richness.
     let a = [3.0, 3.0, 1.0, 1.0, 1.0, 11.0 / 4.0, 1.0, 9.0, 1.0, 4.0, 0.75];
     let b = [1.0, 1.0, 0.0, 0.0, 0.0, 2.0, 0.0, 4.0, 0.0, 2.0, 1.0];
     let dot = |a: [f32; 11], b: [f32; 11]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();

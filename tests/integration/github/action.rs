@@ -1,4 +1,4 @@
-//! The composite action, run by `act` from start to end.
+//! These tests run the composite action from start to end, with `act`.
 #![cfg(all(target_os = "linux", target_arch = "x86_64"))]
 
 use std::path::Path;
@@ -11,7 +11,7 @@ use crate::repo::{CLONEBOT, Run};
 const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
 const STATIC_BUILD: &str = "x86_64-unknown-linux-musl";
 
-/// Puts the binary under test on the fake as this version's release.
+/// Puts the binary under test on the fake server, as the release of this version.
 fn release(pull: &Pull, build: &str, checksum: Option<&str>) {
     let archive = pull.origin.outside("release.tar.gz");
     let folder = Path::new(CLONEBOT).parent().unwrap();
@@ -27,7 +27,7 @@ fn release(pull: &Pull, build: &str, checksum: Option<&str>) {
     releases.insert(name, std::fs::read(archive).unwrap());
 }
 
-/// With `PATH` cut down to the system's, unless the action is to build.
+/// Runs the action. `PATH` has only the system's folders, unless the action may build clonebot.
 fn act(pull: &Pull, may_build: bool, inputs: &str) -> Run {
     let checkout = pull.checkout(&pull.test_merge(), &["--depth=1"]);
     let (url, event) = (&pull.fake.url, pull.origin.outside("event.json"));
@@ -85,7 +85,7 @@ jobs:
     Run::of(&mut act)
 }
 
-/// The base has since put two lines above the copy.
+/// Returns a pull request whose base has since put two lines above the copy.
 fn with_diverged_base() -> Pull {
     let pull = Pull::new();
     pull.on_main(|main| main.class("src/B.java", &[SMALL, "int last;"]));

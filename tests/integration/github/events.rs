@@ -1,4 +1,4 @@
-//! Each event → the right commits, the right settings and the right audience.
+//! These tests check that each event leads to the right commits, the right settings and the right audience.
 
 use serde_json::{Value, json};
 
@@ -228,7 +228,7 @@ fn credentials_that_the_checkout_left_are_not_sent_twice() {
 #[test]
 fn requests_go_through_the_proxy() {
     let pull = Pull::with_copy();
-    // The fake is its own proxy, under an address at which nothing listens.
+    // The fake also acts as the proxy, and clonebot is given an API address at which nothing listens.
     let closed = format!("http://{}", std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap());
     pull.checkout(&pull.test_merge(), &[]);
     pull.fake.state().url = closed.clone();
@@ -274,7 +274,7 @@ fn real_payloads_parse() {
     let mut parsed = 0;
     for name in ["pull_request", "push", "merge_group", "workflow_run"] {
         for payload in items(&examples).iter().filter(|it| it["name"] == name).flat_map(|it| items(&it["examples"])) {
-            // Their commits are not in this repository, so a run may fail later on.
+            // The examples' commits are not in this repository, so a run may fail later on.
             let said = pull.finish(&mut pull.command(name, payload)).run.stderr;
             assert!(["nothing to do", "cannot fetch"].iter().any(|phrase| said.contains(phrase)), "{name}: {said}");
             parsed += 1;

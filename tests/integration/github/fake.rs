@@ -1,5 +1,5 @@
-//! A strict, stateful GitHub on loopback, laid out as an enterprise server. It serves one
-//! repository over git's protocol, and its pull request number 7 over REST and GraphQL.
+//! This is a strict, stateful fake of GitHub on loopback, laid out as an enterprise server. It serves one repository
+//! over git's protocol, and its pull request number 7 over REST and GraphQL.
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -34,7 +34,7 @@ pub enum Effect {
 }
 
 pub struct Request {
-    /// Such as `POST /pulls/7/reviews`.
+    /// This is the method and the path, such as `POST /pulls/7/reviews`.
     pub line: String,
     pub time: Instant,
 }

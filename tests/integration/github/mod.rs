@@ -1,4 +1,4 @@
-//! `clonebot github`, always against the fake on loopback.
+//! These tests run `clonebot github`, always against the fake on loopback.
 
 mod action;
 mod degrading;
@@ -19,7 +19,7 @@ use serde_json::{Value, json};
 use crate::java::*;
 use crate::repo::{CLONEBOT, Repo, Run};
 
-/// Seven methods, of which none is like another.
+/// Returns seven methods, none of which is like another.
 fn originals() -> Vec<String> {
     let distinct = [
         "void flush(Writer out) throws IOException { synchronized (queue) { for (int i = head; i != tail; i = (i + 1) % queue.length) {\n out.write(queue[i].render(style)); queue[i] = null; } head = tail; queue.notifyAll(); } out.flush(); }",
@@ -64,7 +64,7 @@ impl Pull {
         Self { fake: Fake::serve(origin.root.clone()), origin }
     }
 
-    /// Whose one commit copies `A.total` to `src/B.java`.
+    /// Returns a pull request whose one commit copies `A.total` to `src/B.java`.
     fn with_copy() -> Self {
         let pull = Self::new();
         pull.origin.class("src/B.java", &[TOTAL_RENAMED]).commit();
@@ -84,7 +84,7 @@ impl Pull {
         json!({"action": "synchronize", "number": 7, "pull_request": self.fake.state().pull()})
     }
 
-    /// As GitHub makes it for `pull_request`.
+    /// Makes the test merge that GitHub makes for a `pull_request` event.
     fn test_merge(&self) -> String {
         let base = self.fake.state().base.clone();
         self.origin.git(&["switch", "--detach", &base]);
@@ -95,7 +95,7 @@ impl Pull {
         merge
     }
 
-    /// As actions/checkout does with `persist-credentials: false`; `options` go to `git fetch`.
+    /// Checks out a commit as actions/checkout does with `persist-credentials: false`. `options` go to `git fetch`.
     fn checkout(&self, commit: &str, options: &[&str]) -> PathBuf {
         let folder = self.origin.outside("checkout");
         let _ = std::fs::remove_dir_all(&folder);
@@ -108,7 +108,7 @@ impl Pull {
         folder.into()
     }
 
-    /// In the checkout that is there.
+    /// Returns a command that runs `clonebot github` in the existing checkout.
     fn command(&self, name: &str, event: &Value) -> Command {
         let [event_file, summary, outputs] =
             ["event.json", "summary.md", "outputs"].map(|name| self.origin.outside(name));
@@ -152,18 +152,18 @@ impl Pull {
         self.finish(self.command(name, event).arg("--pause=0").args(arguments))
     }
 
-    /// A `pull_request` run in the default checkout.
+    /// Runs clonebot for a `pull_request` event, in the default checkout.
     #[track_caller]
     fn review(&self, arguments: &[&str]) -> Step {
         self.run("pull_request", &self.event(), &self.test_merge(), arguments)
     }
 
-    /// Each thread as `path:line`.
+    /// Returns the place of each thread, as `path:line`.
     fn anchors(&self) -> Vec<String> {
         self.fake.state().threads.iter().map(|thread| format!("{}:{}", thread.path, thread.line)).collect()
     }
 
-    /// Of the last run.
+    /// Returns the requests of the last run that wrote something.
     fn writes(&self) -> Vec<String> {
         let without_id = |line: &str| line.trim_end_matches(|last: char| last.is_ascii_digit()).to_owned();
         self.fake.state().writes().map(|request| without_id(&request.line)).collect()

@@ -1,4 +1,4 @@
-//! Posting brings the comments in line with the findings.
+//! These tests check that posting brings the comments in line with the findings.
 
 use super::state::Thread;
 use super::{Pull, originals};
@@ -17,7 +17,7 @@ fn reply(pull: &Pull) {
     state.threads[0].comments.push(reply);
 }
 
-/// One file for each of `originals()`.
+/// Returns a pull request that copies each of `originals()` to a file of its own.
 fn with_seven_copies() -> Pull {
     let pull = Pull::new();
     for (number, method) in originals().iter().enumerate() {

@@ -1,5 +1,5 @@
-//! Checks requests against GitHub's published descriptions of its APIs. `.ci/run` installs them and
-//! names their folder in `OCTOKIT_PACKAGES`; without it, only the fake's own rules apply.
+//! This module checks requests against GitHub's published descriptions of its APIs. `.ci/run` installs them and names
+//! their folder in `OCTOKIT_PACKAGES`. Without that variable, only the fake's own rules apply.
 
 use std::path::PathBuf;
 use std::sync::LazyLock;

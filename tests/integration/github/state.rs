@@ -1,4 +1,4 @@
-//! What the fake GitHub holds, and the rules by which it changes.
+//! This module has the state of the fake GitHub, and the rules by which it changes.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -11,7 +11,7 @@ use super::fake::{Fault, Request};
 use crate::repo::{items, text};
 
 pub const BOT: &str = "github-actions[bot]";
-/// Whatever is asked for, so that every list has several pages.
+/// A page has this size whatever the client asks for, so that every list has several pages.
 const PAGE: usize = 2;
 
 #[derive(Clone)]
@@ -73,7 +73,7 @@ pub struct State {
     pub releases: HashMap<String, Vec<u8>>,
     pub faults: Vec<Fault>,
     pub requests: Vec<Request>,
-    /// What a client must never do.
+    /// This records each thing that the client did and must never do.
     pub violations: Vec<String>,
     last_id: u64,
 }
@@ -192,7 +192,7 @@ impl State {
         self.git(&["diff", "--name-only", "-z", &range]).unwrap().split_terminator('\0').map(file).collect()
     }
 
-    /// One bad comment fails all of it. Lines are checked against the commit named, however old.
+    /// One bad comment fails the whole review. Lines are checked against the named commit, however old it is.
     fn create_review(&mut self, review: &Value) -> Reply {
         let (commit, comments) = (text(&review["commit_id"]), items(&review["comments"]));
         let keys = |value: &Value| value.as_object().unwrap().keys().cloned().collect::<Vec<_>>().join(" ");
@@ -287,7 +287,7 @@ fn too_long(comment: &Value) -> Option<Reply> {
     (comment["body"].as_str()?.len() > 65_536).then(|| Reply::invalid("Body is too long (maximum is 65536 characters)"))
 }
 
-/// By the headers alone: `@@ -a,b +c,d @@` allows `c` to `c + d - 1`.
+/// This goes by the hunk headers alone: `@@ -a,b +c,d @@` allows the lines from `c` to `c + d - 1`.
 fn is_in_a_hunk(patch: &str, line: u64) -> bool {
     patch.lines().filter(|row| row.starts_with("@@")).any(|header| {
         let new = &header.split(' ').nth(2).unwrap()[1..];

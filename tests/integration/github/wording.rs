@@ -1,9 +1,9 @@
-//! What the comments say, and that text from the repository stays text in them.
+//! These tests check what the comments say, and that text from the repository stays text in them.
 
 use super::Pull;
 use crate::java::*;
 
-/// What Markdown would interpret: all but the fenced blocks, the code spans and the links' addresses.
+/// Returns the text that Markdown would interpret, which is all but fenced blocks, code spans and link addresses.
 fn prose(markdown: &str) -> String {
     let ticks = |text: &str| text.len() - text.trim_start_matches('`').len();
     let (mut prose, mut fence) = (String::new(), 0);

@@ -1,4 +1,4 @@
-//! A stored index whose bytes were changed, and whose checksums were then put right.
+//! This check changes bytes of a stored index, and then corrects its checksums.
 
 use std::fs;
 use std::path::Path;
@@ -51,7 +51,7 @@ impl Files for Texts {
     }
 }
 
-/// Each change is a place and its new byte. Returns whether scans still came to an end without an error.
+/// Each change is an offset and its new byte. Returns true if scans still finish without an error.
 pub fn survives(changes: &[(u16, u8)]) -> bool {
     let (folder, config) = (tempfile::tempdir().unwrap(), Config::default());
     let (store, scope) = (Store::new(folder.path().to_owned()), Scope::new(&config));

@@ -1,4 +1,4 @@
-//! Input that nobody meant well by. The targets in `fuzz/` run the same checks.
+//! These tests feed clonebot hostile input. The targets in `fuzz/` run the same checks.
 
 mod index;
 pub mod model;
@@ -28,7 +28,7 @@ fn what_the_fuzzer_found() {
     ["p(interface J{{}}){", "p(new A(){void f(){}}){"].into_iter().for_each(source::check);
 }
 
-/// The header and the rows of files and methods come first, and they say where all else is.
+/// The header and the rows of files and methods come first, and they say where everything else is.
 #[test]
 fn no_byte_of_the_first_tables_can_cause_a_panic() {
     let refused = (0..512).filter(|&at| !index::survives(&[(at, 0)]) | !index::survives(&[(at, 119)]));

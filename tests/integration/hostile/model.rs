@@ -1,4 +1,4 @@
-//! A model file whose bytes were changed, and whose checksum was then put right.
+//! This check changes bytes of a model file, and then corrects its checksum.
 
 use clonebot::index::Index;
 use clonebot::lang::{Code, CodeId, JAVA};
@@ -16,11 +16,11 @@ pub fn sketch(code: &Code) -> Sketch {
     Candidates::look_up(&Index::default(), code, CodeId::of(code), 0.0).unwrap().into_sketch(CodeOrigin::Unknown)
 }
 
-/// Each change is a place and its new byte. Returns how many of the two models still judge.
+/// Each change is an offset and its new byte. Returns how many of the two models can still judge a pair.
 pub fn survives(changes: &[(u16, u8)]) -> usize {
     let forged = |file: &[u8]| {
         let mut bytes = file[..file.len() - 8].to_vec();
-        // The weights that follow are any numbers.
+        // Only the start is changed, because the weights that follow it may be any numbers.
         let length = bytes.len().min(2048);
         changes.iter().for_each(|&(at, byte)| bytes[usize::from(at) % length] = byte);
         bytes.extend(xxh3_64(&bytes).to_le_bytes());

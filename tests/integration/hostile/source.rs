@@ -1,4 +1,4 @@
-//! What holds for any text.
+//! These checks must hold for any text.
 
 use std::ops::Range;
 use std::sync::LazyLock;
