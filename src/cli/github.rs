@@ -13,7 +13,8 @@ use crate::engine::{Engine, Workspace};
 use crate::finding::Report;
 use crate::output::annotations::annotations;
 use crate::output::{markdown, text, visible};
-use crate::review::github::{Api, Delivery, Environment, Job, Reviewer, StepResult, Target, Timing, target};
+use crate::review::github::{Api, Environment, Job, StepResult, Target, Timing, deliver, target};
+use crate::review::{Delivery, DeliveryOptions};
 use crate::source::git::{CommitId, Remote};
 use crate::support::Progress;
 
@@ -69,16 +70,16 @@ fn step(arguments: Arguments, terminal: &Terminal) -> Result<StepResult> {
     let Arguments { dry_run, comments, max_wait, timeout, pause, index, model, .. } = arguments;
     let environment = Environment::read()?;
     let api = Api::new(&environment, Timing { timeout, max_wait, pause })?;
-    let remote = Remote::new(Path::new("."), environment.credentials(), terminal.shared());
+    let remote = environment.remote(Path::new("."), terminal.shared());
     let job = match target(&api, &remote, terminal)? {
         Target::Scan(job) => job,
         Target::Nothing(reason) => return Ok(skipped(reason, terminal)),
     };
     let (mut report, configured) = scan(&job, &remote, index, model, terminal)?;
 
-    let reviewer =
-        Reviewer { api: &api, job: &job, comments: comments.unwrap_or(configured), dry_run, progress: terminal };
-    let Delivery { standing, dismissed, is_commented, overtaken, transcript } = reviewer.deliver(report.findings);
+    let options = DeliveryOptions { comments: comments.unwrap_or(configured), dry_run, progress: terminal };
+    let Delivery { standing, dismissed, is_commented, overtaken, transcript } =
+        deliver(&api, &job, report.findings, options);
     if let Some(reason) = overtaken {
         return Ok(skipped(reason, terminal));
     }
@@ -89,7 +90,8 @@ fn step(arguments: Arguments, terminal: &Terminal) -> Result<StepResult> {
     terminal.close(&report);
 
     let findings = report.findings.len();
-    let summary = markdown::step_summary(&report, dismissed, &reviewer.links(), StepResult::MAX_SUMMARY_BYTES);
+    let summary =
+        markdown::step_summary(&report, dismissed, &environment.links(&job.head), StepResult::MAX_SUMMARY_BYTES);
     Ok(StepResult { status: if findings > 0 { "findings" } else { "clean" }, findings, dismissed, summary })
 }
 

@@ -2,6 +2,7 @@
 //! so that it cannot mention anyone, add links or change the formatting.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use bstr::ByteSlice;
 
@@ -21,11 +22,14 @@ const MAX_NOTE_CHARACTERS: usize = 2000;
 const MAX_UNGROUPED_FINDINGS: usize = 10;
 
 /// Makes permalinks. Without them a text is the same from one commit to the next.
-pub struct Links(Option<String>);
+pub struct Links(Option<Box<UrlOfLines>>);
+
+type UrlOfLines = dyn Fn(&str, RangeInclusive<u32>) -> String;
 
 impl Links {
-    pub fn to_commit(repository_url: &str, commit: &str) -> Self {
-        Self(Some(format!("{repository_url}/blob/{commit}")))
+    /// `url` returns the code host's address for some lines of a file. It gets the path already percent-encoded.
+    pub fn new(url: impl Fn(&str, RangeInclusive<u32>) -> String + 'static) -> Self {
+        Self(Some(Box::new(url)))
     }
 
     pub fn none() -> Self {
@@ -37,9 +41,7 @@ impl Style for Links {
     fn method(&self, place: &Place, name: &str) -> String {
         let name = self.code(name);
         match &self.0 {
-            Some(files) => {
-                format!("[{name}]({files}/{}#L{}-L{})", url_path(place.path()), place.first_line(), place.last_line())
-            }
+            Some(url) => format!("[{name}]({})", url(&url_path(place.path()), place.first_line()..=place.last_line())),
             None => name,
         }
     }

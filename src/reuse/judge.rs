@@ -73,8 +73,9 @@ impl Judge {
     pub(super) fn score(&self, margins @ [written, kinds]: Margins, files: usize, language: ReuseLanguage) -> f32 {
         let crowding = self.growth * (files as f32 / self.trained_files as f32).ln().max(0.0);
         let highest = self.languages.get(&language).map_or(1.0, |language| language.highest_unrelated);
-        let by_one_family = (self.weights[0] * (written - highest)).max(self.weights[1] * (kinds - RENAMED_MARGIN));
-        1.0 / (1.0 + (-by_one_family.max(self.log_odds(margins) - crowding)).exp())
+        // Either margin is enough alone if it is high enough, however large the collection is.
+        let by_one_margin = (self.weights[0] * (written - highest)).max(self.weights[1] * (kinds - RENAMED_MARGIN));
+        1.0 / (1.0 + (-by_one_margin.max(self.log_odds(margins) - crowding)).exp())
     }
 
     pub fn tree(&self, language: ReuseLanguage) -> Result<impl Fn(&Views) -> bool + Sync> {

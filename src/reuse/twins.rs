@@ -1,5 +1,9 @@
-//! Gathers twins: files that are the same but for names or a line or two. Many twins would look like a template, so
-//! they are gathered before anything is weighed by its rarity.
+//! Gathers twins. In `reuse/`, twins are two whole files that are the same but for names or a line or two. They have
+//! nothing to do with the primitive twins of `config/pairs.rs`, which are methods.
+//!
+//! Many twins would look like a template, so they are gathered before anything is weighed by its rarity.
+//!
+//! A family here is one of the two sets of n-grams in a `Fingerprint`, and not the glossary's family of copies.
 
 use rustc_hash::FxHashMap;
 

@@ -212,6 +212,9 @@ impl CorpusPlace {
 }
 
 /// A data set's entry is one whole method, or else any run of statements.
+///
+/// An entry names neither its class nor its line. Its id stands in for the class, so that two entries with the same
+/// method name are not taken for two releases of one method. Lines count from 1, so line 0 means that it is unknown.
 fn read_item(item: &Item) -> (Code, CorpusPlace) {
     let file = JAVA.parse(item.code.clone());
     let all = 0..file.tokens().len();

@@ -140,6 +140,9 @@ fn check(caller: Caller, or_current_branch: bool, terminal: &Terminal) -> Result
 }
 
 /// Parses the lines that git gives a pre-push hook. It leaves out tags and deleted branches.
+///
+/// Each line is `<local ref> SP <local object name> SP <remote ref> SP <remote object name> LF`. It is split from the
+/// right, because the local ref is given as the user typed it and may hold spaces, as in `HEAD@{2 days ago}`.
 fn pushed_branches(lines: &str) -> Vec<PushedBranch<'_>> {
     let mut branches = Vec::new();
     for line in lines.lines() {

@@ -131,7 +131,7 @@ impl Client {
         if let Some(last) = self.last_write.get() {
             sleep(self.timing.pause.saturating_sub(last.elapsed()));
         }
-        let reply = self.within_limits(&self.rest, method, &format!("{}{route}", self.rest_url), body);
+        let reply = self.send_waiting_out_limits(&self.rest, method, &format!("{}{route}", self.rest_url), body);
         self.last_write.set(Some(Instant::now()));
         reply.map(drop)
     }
@@ -143,7 +143,7 @@ impl Client {
     fn read(&self, service: &Octocrab, method: Method, url: &str, body: Option<&Value>) -> Answer<Reply> {
         let mut tries = 1;
         loop {
-            match self.within_limits(service, method.clone(), url, body) {
+            match self.send_waiting_out_limits(service, method.clone(), url, body) {
                 Err(Failure::NoAnswer(_)) if tries < MAX_TRIES => sleep(self.timing.pause * tries),
                 answer => return answer,
             }
@@ -151,8 +151,15 @@ impl Client {
         }
     }
 
-    /// A request that a rate limit turned away was not carried out, so any may be sent again.
-    fn within_limits(&self, service: &Octocrab, method: Method, url: &str, body: Option<&Value>) -> Answer<Reply> {
+    /// Sends a request, and after a rate limit waits and sends it again. That is safe even for a write, because a
+    /// request that a rate limit turned away was not carried out.
+    fn send_waiting_out_limits(
+        &self,
+        service: &Octocrab,
+        method: Method,
+        url: &str,
+        body: Option<&Value>,
+    ) -> Answer<Reply> {
         for tries in 0..MAX_TRIES {
             let reply = self.exchange(service, method.clone(), url, body)?;
             let Some(wait) = limit_wait(&reply, tries) else { return check_status(reply) };

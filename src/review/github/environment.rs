@@ -1,11 +1,14 @@
 //! Reads the environment variables that the runner sets for a step.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
 use super::event::Event;
-use crate::source::git::Credentials;
+use crate::output::markdown::Links;
+use crate::source::git::{CommitId, Credentials, Remote};
+use crate::support::Progress;
 
 /// The addresses of the web site, the REST API and the GraphQL API, with their defaults.
 const ADDRESSES: [(&str, &str); 3] = [
@@ -59,12 +62,25 @@ impl Environment {
     }
 
     /// Returns the repository's page, which is also its address for git.
-    pub fn repository_url(&self) -> String {
+    fn repository_url(&self) -> String {
         format!("{}/{}/{}", self.server, self.owner, self.name)
     }
 
-    pub fn credentials(&self) -> Credentials<'_> {
-        Credentials { server: &self.server, fallback_url: self.repository_url(), token: self.token.as_deref() }
+    pub fn links(&self, commit: &CommitId) -> Links {
+        let files = format!("{}/blob/{commit}", self.repository_url());
+        Links::new(move |path, lines| format!("{files}/{path}#L{}-L{}", lines.start(), lines.end()))
+    }
+
+    /// Prepares to fetch from GitHub into the repository that holds `folder`.
+    pub fn remote<'a>(&'a self, folder: &'a Path, progress: Arc<dyn Progress>) -> Remote<'a> {
+        let credentials = Credentials {
+            server: &self.server,
+            fallback_url: self.repository_url(),
+            user: "x-access-token",
+            token: self.token.as_deref(),
+            permission_hint: "the token needs `contents: read`",
+        };
+        Remote::new(folder, credentials, "run actions/checkout first, with git on the PATH", progress)
     }
 }
 

@@ -4,15 +4,13 @@ mod api;
 mod client;
 mod environment;
 mod event;
-mod execute;
-mod patch;
-mod review;
+mod pull_request;
 mod steps;
 mod target;
 
 pub use api::Api;
 pub use client::Timing;
 pub use environment::Environment;
-pub use review::{Delivery, Reviewer};
+pub use pull_request::deliver;
 pub use steps::StepResult;
 pub use target::{Job, Target, target};

@@ -46,25 +46,36 @@ pub struct Credentials<'a> {
     pub server: &'a str,
     /// This URL is used if the repository has no `origin`.
     pub fallback_url: String,
+    /// This is the user name that the host expects beside a token.
+    pub user: &'a str,
     pub token: Option<&'a str>,
+    /// A failed fetch shows this hint, which says what the token must be allowed to do.
+    pub permission_hint: &'a str,
 }
 
 pub struct Remote<'a> {
     folder: &'a Path,
     credentials: Credentials<'a>,
+    checkout_hint: &'a str,
     progress: Arc<dyn Progress>,
 }
 
 impl<'a> Remote<'a> {
-    /// Prepares to fetch into the repository that holds `folder`.
-    pub fn new(folder: &'a Path, credentials: Credentials<'a>, progress: Arc<dyn Progress>) -> Self {
-        Self { folder, credentials, progress }
+    /// Prepares to fetch into the repository that holds `folder`. If there is none, the error shows `checkout_hint`,
+    /// which says how a job on this host gets one.
+    pub fn new(
+        folder: &'a Path,
+        credentials: Credentials<'a>,
+        checkout_hint: &'a str,
+        progress: Arc<dyn Progress>,
+    ) -> Self {
+        Self { folder, credentials, checkout_hint, progress }
     }
 
     /// Opens the repository again on each call, because libgit2 caches where a shallow clone ends.
     pub fn repository(&self) -> Result<Repository> {
         Repository::discover(self.folder, self.progress.clone())?
-            .context("this is not a git repository: run actions/checkout first, with git on the PATH")
+            .with_context(|| format!("this is not a git repository: {}", self.checkout_hint))
     }
 
     /// Fetches these commits and all their files if they are missing. Their history may still be missing afterwards.
@@ -118,14 +129,14 @@ impl<'a> Remote<'a> {
         options: impl IntoIterator<Item = &'o str>,
         wanted: &[&str],
     ) -> Result<()> {
-        let Credentials { server, fallback_url, token } = &self.credentials;
+        let Credentials { server, fallback_url, user, token, permission_hint } = &self.credentials;
         let remote = if repository.git2.find_remote("origin").is_ok() { "origin" } else { fallback_url };
         let fetched = Fetcher::new(repository).fetch(&[], |git| {
             git.args(options).arg("--").arg(remote).args(wanted);
             let Some(token) = token else { return };
             // The token goes in the environment, which other users cannot list. The empty value clears any header that
             // a checkout has left, because a server refuses a request with two.
-            let header = format!("Authorization: Basic {}", BASE64_STANDARD.encode(format!("x-access-token:{token}")));
+            let header = format!("Authorization: Basic {}", BASE64_STANDARD.encode(format!("{user}:{token}")));
             let earlier: usize =
                 std::env::var("GIT_CONFIG_COUNT").ok().and_then(|count| count.parse().ok()).unwrap_or(0);
             for (number, value) in (earlier..).zip(["", &header]) {
@@ -133,6 +144,6 @@ impl<'a> Remote<'a> {
                 git.env(format!("GIT_CONFIG_VALUE_{number}"), value).env("GIT_CONFIG_COUNT", (number + 1).to_string());
             }
         });
-        fetched.with_context(|| format!("cannot fetch {} (the token needs `contents: read`)", wanted.join(" ")))
+        fetched.with_context(|| format!("cannot fetch {} ({permission_hint})", wanted.join(" ")))
     }
 }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::Repository;
 use crate::source::ObjectId;
 
+/// This names GitHub Actions because commands such as `scan` show it, and they do not know which host they run on.
 const SHALLOW_CLONE_ADVICE: &str = "this is a shallow clone: fetch the history with `git fetch --unshallow` \
                       (in GitHub Actions, set `fetch-depth: 0`)";
 

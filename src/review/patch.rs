@@ -1,6 +1,11 @@
-//! Finds a line that can take a comment. Only GitHub's own patch can tell, since a local diff has other hunks.
+//! Finds a line that can take a comment. Only the host's own patch can tell, since a local diff has other hunks.
 
 use std::ops::RangeInclusive;
+
+use rustc_hash::FxHashMap;
+
+/// Maps the new path of each changed file to its hunks, in the format of a unified diff.
+pub(super) type Patches = FxHashMap<String, String>;
 
 /// Returns `preferred` if the patch shows that line, or else the first line that the patch adds to `method`.
 pub(super) fn anchor(patch: &str, method: &RangeInclusive<u32>, preferred: u32) -> Option<u32> {
