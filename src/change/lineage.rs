@@ -131,7 +131,7 @@ impl<'a> Tracer<'a> {
         let left = |(version, left): (&Version, &Option<StatementBag>)| {
             left.clone().unwrap_or_else(|| StatementBag::of(&version.code, Word::api))
         };
-        let mut pool = Pool::new(self.old.iter().zip(&self.left).map(left).collect());
+        let mut pool = OldStatements::new(self.old.iter().zip(&self.left).map(left).collect());
         for new in self.untraced() {
             let wanted = StatementBag::of(&self.new[new].code, Word::api);
             if let Some((old, inherited)) = pool.take_best(&wanted, self.new[new].words().div_ceil(2)) {
@@ -146,7 +146,7 @@ impl<'a> Tracer<'a> {
             None => StatementBag::of(&version.code, Word::shape),
             Some(_) => StatementBag::default(),
         };
-        let mut pool = Pool::new(self.old.iter().zip(&self.left).map(gone).collect());
+        let mut pool = OldStatements::new(self.old.iter().zip(&self.left).map(gone).collect());
         for new in self.untraced() {
             let wanted = StatementBag::of(&self.new[new].code, Word::shape);
             if let Some((old, _)) = pool.take_best(&wanted, (2 * self.new[new].words()).div_ceil(3)) {
@@ -162,13 +162,13 @@ impl<'a> Tracer<'a> {
 }
 
 /// The statements of each old version that can still be inherited.
-struct Pool {
+struct OldStatements {
     left: Vec<StatementBag>,
     /// For each statement, this lists the old versions that have it.
     sources: FxHashMap<u64, Vec<usize>>,
 }
 
-impl Pool {
+impl OldStatements {
     fn new(left: Vec<StatementBag>) -> Self {
         let mut sources: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
         for (old, statements) in left.iter().enumerate() {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow};
 use bstr::{BStr, ByteSlice};
 
 use crate::config::{LeftOut, PairRules, Scope};
-use crate::finding::{DropReason, Exclusion, Exemption, Inspection, JudgedPair, Place, Subject};
+use crate::finding::{DropReason, Exclusion, Exemption, Inspection, JudgedPair, Place, PlaceKind};
 use crate::lang::{Code, CodeId, Fragment, ParsedFile};
 use crate::matching::{Comparison, Retriever, block_threshold, shared_blocks};
 use crate::model::{Model, Placement, Sketch, share_only_a_block};
@@ -106,7 +106,7 @@ impl Inspected<'_> {
     }
 
     fn place(&self) -> Place {
-        let subject = if self.code.is_whole() { Subject::Method } else { Subject::Block };
-        Place::in_method(&self.method, subject, self.code.file.span(&self.code.tokens()))
+        let kind = if self.code.is_whole() { PlaceKind::Method } else { PlaceKind::Block };
+        Place::in_method(&self.method, kind, self.code.file.span(&self.code.tokens()))
     }
 }

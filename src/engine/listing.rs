@@ -21,7 +21,9 @@ pub fn list_methods(workspace: &Workspace) -> Result<Listing> {
         .collect();
     files.expect(RepositoryId::SCANNED, &mut sources.iter().map(|file| file.content))?;
     let read = sources.par_iter().map(|file| {
-        Ok(files.parse(file)?.map(|parsed| (methods_of(file.path.as_bstr(), &parsed, &scope), parsed.is_misdecoded)))
+        Ok(files
+            .parse_once(file)?
+            .map(|parsed| (methods_of(file.path.as_bstr(), &parsed, &scope), parsed.is_misdecoded)))
     });
 
     let marked = workspace.marked_files()?;

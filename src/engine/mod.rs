@@ -4,6 +4,7 @@ mod coverage;
 mod indexer;
 mod inspect;
 mod listing;
+mod passed_over;
 mod workspace;
 
 use std::path::PathBuf;
@@ -39,6 +40,7 @@ pub struct EngineOptions {
     pub with_pictures: bool,
 }
 
+/// An engine keeps the settings that it was made with. A change to `clonebot.toml` or `.gitattributes` needs a new one.
 pub struct Engine {
     workspace: Workspace,
     scope: Scope,
@@ -58,7 +60,7 @@ pub struct PushedBranch<'a> {
 }
 
 /// What one scan looks at.
-struct Job<'a> {
+struct ScanJob<'a> {
     head: Snapshot,
     /// For each base, what differs from it to the head. A scan of all has no bases.
     changes: Vec<Vec<FileChange>>,
@@ -144,12 +146,12 @@ impl Engine {
             unmerged.retain(|change| changes[0].binary_search_by(|own| own.path.cmp(&change.path)).is_ok());
             changes.push(unmerged);
         }
-        self.scan(Job { head: Snapshot::committed(Some(head.tree)), changes, buffers: &[] })
+        self.scan(ScanJob { head: Snapshot::committed(Some(head.tree)), changes, buffers: &[] })
     }
 
     /// Finds every group of clones that has a member in the workspace's paths.
     pub fn scan_all(&mut self) -> Result<Report> {
-        self.scan(Job { head: self.workspace.current()?, changes: Vec::new(), buffers: &[] })
+        self.scan(ScanJob { head: self.workspace.current()?, changes: Vec::new(), buffers: &[] })
     }
 
     /// Judges the methods at two lines, one in each of the workspace's two paths, as a scan of all would.
@@ -177,10 +179,10 @@ impl Engine {
         for parent in repository.merge_heads()? {
             changes.push(compose(repository.diff(Some(parent.tree), head.tree)?, head.uncommitted.iter().cloned()));
         }
-        self.scan(Job { head, changes, buffers })
+        self.scan(ScanJob { head, changes, buffers })
     }
 
-    fn scan(&mut self, Job { head, changes, buffers }: Job) -> Result<Report> {
+    fn scan(&mut self, ScanJob { head, changes, buffers }: ScanJob) -> Result<Report> {
         self.files.start_scan(buffers);
         let Self { workspace, scope, files, indexer, model, options, progress } = self;
         let is_change = !changes.is_empty();
@@ -203,6 +205,9 @@ impl Engine {
                 scope,
                 dropped: &dropped,
             };
+            if is_change && options.explain && scope.rules.clone {
+                passed_over::explain(&matcher, &concerned)?;
+            }
             let checker = Checker { matcher, with_pictures: options.with_pictures, progress };
             let checked = if is_change {
                 checker.check_change()?
@@ -218,7 +223,8 @@ impl Engine {
             let accepted = &scope.pairs.accepted;
             let unused_acceptances =
                 if accepted.is_empty() { Vec::new() } else { accepted.unused(index.method_names()?)? };
-            Ok(Report { findings: checked.findings, skipped, coverage, unused_acceptances, dropped: dropped.finish() })
+            let dropped = dropped.finish(&checked.findings);
+            Ok(Report { findings: checked.findings, skipped, coverage, unused_acceptances, dropped })
         })?;
         report.skipped.extend(workspace.linked_folders(&concerned, scope));
         if !is_change {

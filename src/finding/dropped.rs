@@ -1,11 +1,14 @@
-//! The candidate pairs that were not reported, each with its reason, for `scan --explain`.
+//! Records the candidate pairs that were not reported, each with its reason, for `scan --explain`.
 
 use std::sync::{Mutex, PoisonError};
 
-use super::{Place, Rule};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Finding, Place, Rule};
 use crate::change::NotMissed;
 use crate::lang::Ignored;
 use crate::site::MethodSite;
+use crate::source::SourceFile;
 
 pub struct Dropped {
     pub rule: Rule,
@@ -21,8 +24,19 @@ pub enum DropReason {
         score: f32,
         threshold: f32,
     },
-    /// The method that was edited, or the block, is ignored.
     Ignored(Ignored),
+    /// The edit is too small to have made the method a clone.
+    SmallEdit,
+    /// No other method shares enough features with it to be scored.
+    NoCandidate,
+    /// An identical method with the same history had all its pairs dropped, so this one was not tried.
+    SameAsDropped,
+    /// The two share only a block, which is judged on its own.
+    OnlyABlock,
+    /// The block that the two share was there before the change.
+    OldBlock,
+    /// The first is a new variant of a method that a mirror tree already had.
+    HasOldMirror,
     Isolated,
     Accepted,
     Mirror,
@@ -99,14 +113,41 @@ impl DropLog {
     }
 
     /// Returns each pair once for each rule, in the order of the code, or `None` if the log is off.
-    pub fn finish(self) -> Option<Vec<Dropped>> {
-        fn key(dropped: &Dropped) -> impl Ord {
-            let extent = |place: &Place| (place.file.clone(), place.span.tokens.start, place.span.tokens.end);
-            (extent(&dropped.a), dropped.rule, dropped.b.as_ref().map(extent))
-        }
+    ///
+    /// A pair is tried from both of its sides. If one side led to one of the `findings`, the pair was not dropped.
+    pub fn finish(self, findings: &[Finding]) -> Option<Vec<Dropped>> {
         let mut all = self.0?.into_inner().unwrap_or_else(PoisonError::into_inner);
-        all.sort_by(|a, b| key(a).cmp(&key(b)));
-        all.dedup_by(|a, b| key(a) == key(b));
+        let mut findings_at: FxHashMap<(Rule, Extent), Vec<usize>> = FxHashMap::default();
+        for (number, finding) in findings.iter().enumerate() {
+            for place in finding.matches.iter().map(|other| &other.place).chain([&finding.location]) {
+                findings_at.entry((finding.rule(), Extent::of(place))).or_default().push(number);
+            }
+        }
+
+        all.sort_by_cached_key(|dropped| (Extent::of(&dropped.a), dropped.rule, dropped.b.as_ref().map(Extent::of)));
+        let mut seen = FxHashSet::default();
+        all.retain(|Dropped { rule, a, b, .. }| {
+            let mut sides = [a, b.as_ref().unwrap_or(a)].map(Extent::of);
+            sides.sort();
+            let [with_a, with_b] =
+                sides.clone().map(|side| findings_at.get(&(*rule, side)).map_or(&[][..], Vec::as_slice));
+            let is_reported = with_a.iter().any(|number| with_b.binary_search(number).is_ok());
+            !is_reported && seen.insert((*rule, sides))
+        });
         Some(all)
+    }
+}
+
+/// Two places with the same extent are the same code.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Extent {
+    file: SourceFile,
+    first_token: u32,
+    end_token: u32,
+}
+
+impl Extent {
+    fn of(place: &Place) -> Self {
+        Self { file: place.file.clone(), first_token: place.span.tokens.start, end_token: place.span.tokens.end }
     }
 }

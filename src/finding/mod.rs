@@ -7,7 +7,7 @@ mod report;
 
 pub use dropped::{DropLog, DropReason, Dropped, NotLeftOver};
 pub use excerpt::{CloneKind, Difference, Excerpt};
-pub use place::{Place, Subject};
+pub use place::{Place, PlaceKind};
 pub use report::{Coverage, Exclusion, Exemption, Inspection, JudgedPair, ListedMethod, Listing, Replayed, Report};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;

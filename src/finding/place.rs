@@ -9,13 +9,13 @@ use crate::source::SourceFile;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place {
     pub file: SourceFile,
-    pub subject: Subject,
+    pub kind: PlaceKind,
     pub span: Span,
 }
 
 /// The kind of code at a place. The variants for a part of a method hold the name of that method.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Subject {
+pub enum PlaceKind {
     Method(MethodName),
     /// The place is a run of statements that was copied.
     Block(MethodName),
@@ -32,12 +32,12 @@ pub enum Subject {
 
 impl Place {
     pub fn of_method(method: &MethodSite) -> Self {
-        Self::in_method(method, Subject::Method, method.span.clone())
+        Self::in_method(method, PlaceKind::Method, method.span.clone())
     }
 
-    /// `subject` is the variant of [`Subject`] that says which part of the method this is.
-    pub fn in_method(method: &MethodSite, subject: fn(MethodName) -> Subject, span: Span) -> Self {
-        Self { file: method.file.clone(), subject: subject(method.name.clone()), span }
+    /// `kind` is the variant of [`PlaceKind`] that says which part of the method this is.
+    pub fn in_method(method: &MethodSite, kind: fn(MethodName) -> PlaceKind, span: Span) -> Self {
+        Self { file: method.file.clone(), kind: kind(method.name.clone()), span }
     }
 
     pub fn of_file(file: &SourceFile, parsed: &ParsedFile) -> Self {
@@ -47,7 +47,7 @@ impl Place {
         };
         Self {
             file: file.clone(),
-            subject: Subject::File { name, identity: parsed.identity() },
+            kind: PlaceKind::File { name, identity: parsed.identity() },
             span: parsed.whole_span(),
         }
     }
@@ -71,24 +71,24 @@ impl Place {
 
     /// Returns the method's own name, or the file's class.
     pub fn name(&self) -> &str {
-        match &self.subject {
-            Subject::Method(of) | Subject::Block(of) | Subject::Edit(of) | Subject::Token(of) => &of.name,
-            Subject::File { name, .. } => name,
+        match &self.kind {
+            PlaceKind::Method(of) | PlaceKind::Block(of) | PlaceKind::Edit(of) | PlaceKind::Token(of) => &of.name,
+            PlaceKind::File { name, .. } => name,
         }
     }
 
     /// Returns `Class.method`, or the file's class.
     pub fn qualified_name(&self) -> String {
-        match &self.subject {
-            Subject::Method(of) | Subject::Block(of) | Subject::Edit(of) | Subject::Token(of) => of.qualified(),
-            Subject::File { name, .. } => name.clone(),
+        match &self.kind {
+            PlaceKind::Method(of) | PlaceKind::Block(of) | PlaceKind::Edit(of) | PlaceKind::Token(of) => of.qualified(),
+            PlaceKind::File { name, .. } => name.clone(),
         }
     }
 
     pub fn identity(&self) -> u64 {
-        match &self.subject {
-            Subject::Method(of) | Subject::Block(of) | Subject::Edit(of) | Subject::Token(of) => of.identity,
-            Subject::File { identity, .. } => *identity,
+        match &self.kind {
+            PlaceKind::Method(of) | PlaceKind::Block(of) | PlaceKind::Edit(of) | PlaceKind::Token(of) => of.identity,
+            PlaceKind::File { identity, .. } => *identity,
         }
     }
 

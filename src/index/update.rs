@@ -43,9 +43,10 @@ impl Index {
                 Some((part, Found::AtPath(row))) => self.parts[part].live.insert(row),
                 Some((part, Found::Elsewhere(row))) => {
                     let entry = self.parts[part].segment.entry(row, self.repository)?;
-                    // A moved file can keep its entry, because the path decides only whether the file is a test.
-                    let rules = &reader.scope.methods;
-                    if rules.may_be_test(path) == rules.may_be_test(entry.file.path.as_bstr()) {
+                    // A moved file can keep its entry, because the path decides only its language and whether it is a test.
+                    let (rules, old_path) = (&reader.scope.methods, entry.file.path.as_bstr());
+                    let same_ending = path.rsplit_str(".").next() == old_path.rsplit_str(".").next();
+                    if same_ending && rules.may_be_test(path) == rules.may_be_test(old_path) {
                         entries.push(Entry { file, ..entry });
                     } else {
                         unseen.push(file);
@@ -97,7 +98,7 @@ impl Reader<'_> {
         self.files.expect(repository, &mut files.iter().map(|file| file.content))?;
         self.progress.start("Indexing", files.len());
         let entries = files.into_par_iter().map(|file| {
-            let parsed = self.files.parse(&file)?;
+            let parsed = self.files.parse_once(&file)?;
             self.progress.step();
             Ok(Entry::new(file, parsed, &self.scope.methods))
         });

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use bstr::BStr;
 
-use super::{Fragment, Ignored, Marks, Method, ParsedFile, PlacedWord, Signature, Statement, Token};
+use super::{Fragment, Ignored, Marks, Method, ParsedFile, PlacedWord, Signature, Statement, Token, TokenKind};
 
 /// A language must implement the first five methods. The defaults of the others are cautious: they leave nothing out,
 /// and never advise a call.
@@ -15,6 +15,9 @@ pub trait Language: Sync {
     fn tokenize(&self, text: &str) -> Vec<Token>;
 
     /// Finds the classes and methods, and gives each token its role. It never fails either.
+    ///
+    /// A language that is scanned must also fill in each method's [`Declaration`](super::Declaration), and the file's
+    /// package and identity. Findings' ids and the search for a method's former self depend on the identities.
     fn parse(&self, text: String) -> ParsedFile;
 
     fn signatures(&self, text: &str) -> Vec<Signature>;
@@ -23,6 +26,23 @@ pub trait Language: Sync {
 
     /// Returns true if a statement that begins with this word only imports names.
     fn opens_import(&self, word: &str) -> bool;
+
+    /// By default an import ends at a semicolon. A language without semicolons needs its own version.
+    fn tokens_without_imports(&self, text: &str) -> Vec<Token> {
+        let opens_import = |token: &Token| {
+            matches!(token.kind, TokenKind::Import | TokenKind::Package | TokenKind::Identifier)
+                && self.opens_import(&self.canonical_text(&text[token.span()]))
+        };
+        let mut tokens = self.tokenize(text);
+        let mut is_in_import = false;
+        tokens.retain(|token| {
+            // A brace ends an import whose semicolon is missing.
+            let is_dropped = token.kind != TokenKind::OpenBrace && (is_in_import || opens_import(token));
+            is_in_import = is_dropped && token.kind != TokenKind::Semicolon;
+            !is_dropped
+        });
+        tokens
+    }
 
     /// Cuts a run of tokens into flat statements, as ranges of that run.
     fn statements(&self, tokens: &[Token]) -> Vec<Range<usize>> {

@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use anyhow::Result;
 use rustc_hash::FxHashMap;
@@ -14,6 +13,7 @@ use super::{Graph, Group, GroupMatch, Matcher, Occurrence, block_threshold};
 use crate::config::PairRules;
 use crate::finding::{DropReason, Rule};
 use crate::model::{Placement, Sketch};
+use crate::support::overlap;
 
 pub(super) fn gather(matcher: &Matcher, graph: &Graph, method_groups: &[Group]) -> Result<Vec<Group>> {
     let mut covered = Covered::default();
@@ -58,10 +58,12 @@ impl<'a> Gatherer<'a> {
     fn group_of_method(&mut self, mut subjects: Vec<Located<'a>>) -> Result<Option<Group>> {
         subjects.sort_by_key(|own| (Reverse(own.site.span.tokens.len()), own.site.span.tokens.start));
         let mut group: Option<Group> = None;
+        // These hold the method's blocks that are in the group so far, and the copies that the group lists for them.
         let (mut own_blocks, mut listed_copies) = (Covered::default(), Covered::default());
         let mut reported = Vec::new();
         for own in subjects {
             if self.is_covered(own.site) {
+                self.matcher.dropped.alone(Rule::Clone, DropReason::AlreadyReported, || own.site.place());
                 continue;
             }
             let mut matches = self.matches_of(own, &mut listed_copies)?;
@@ -85,8 +87,12 @@ impl<'a> Gatherer<'a> {
         Ok(group)
     }
 
-    /// Leaves out the copies that are `listed` already. Blocks overlap, and one in a nested method is in the
-    /// method around it too, so the same code is found several times.
+    /// Returns the copies of one block, and adds them to those that its group has `listed`.
+    ///
+    /// A copy that is half listed already is left out. Blocks overlap, and one in a nested method is in the method
+    /// around it too, so the same code is found several times.
+    ///
+    /// A copy that the change also wrote becomes a peer. It then counts as covered, and gets no finding of its own.
     fn matches_of(&mut self, own: Located<'a>, listed: &mut Covered<'a>) -> Result<Vec<GroupMatch>> {
         if let Some(mirror) = self.old_mirror(own) {
             self.matcher.dropped.pair(Rule::Clone, DropReason::Mirror, || [own.site.place(), mirror.place()]);
@@ -99,6 +105,8 @@ impl<'a> Gatherer<'a> {
         let (mut matches, mut peers) = (Vec::new(), Vec::new());
         for (copy, score) in copies {
             if listed.has_half_of(copy.site.file(), &copy.site.span) {
+                let places = || [own.site.place(), copy.site.place()];
+                self.matcher.dropped.pair(Rule::Clone, DropReason::AlreadyReported, places);
                 continue;
             }
             listed.add(copy.site.file(), &copy.site.span);
@@ -114,7 +122,8 @@ impl<'a> Gatherer<'a> {
         Ok(matches)
     }
 
-    /// Finds the block in another variant of the class, where it is old or reported. A new variant then adds nothing.
+    /// Looks for the same block in a mirror of the class, where it is old or already reported. If there is one, this
+    /// block only keeps the variants in step, and is not reported.
     fn old_mirror(&self, own: Located<'a>) -> Option<&'a BlockSite<'a>> {
         let blocks = self.blocks;
         let linked = blocks[own.block].copies.iter().map(|link| link.to).chain([own.block]);
@@ -140,6 +149,7 @@ impl<'a> Gatherer<'a> {
     }
 }
 
+/// This is the family of blocks as the search sees it from one leader.
 struct LeadersView<'g, 'a> {
     gatherer: &'g Gatherer<'a>,
     leader: &'a BlockSite<'a>,
@@ -206,8 +216,4 @@ impl<'a> Family for LeadersView<'_, 'a> {
 
 fn are_mirrors(a: &BlockSite, b: &BlockSite) -> bool {
     PairRules::are_mirrors(&a.member.site, &b.member.site)
-}
-
-fn overlap(a: &Range<usize>, b: &Range<usize>) -> usize {
-    a.end.min(b.end).saturating_sub(a.start.max(b.start))
 }

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Matcher;
 use super::family::Link;
 use super::graph::{Member, Node};
-use crate::finding::{DropReason, Place, Rule, Subject};
+use crate::finding::{DropReason, Place, PlaceKind, Rule};
 use crate::index::Damaged;
 use crate::lang::Span;
 use crate::model::{LocalAlignment, Model, Placement, Sketch, local_alignments};
@@ -66,7 +66,7 @@ impl BlockSite<'_> {
     }
 
     pub fn place(&self) -> Place {
-        Place::in_method(&self.member.site, Subject::Block, self.span.clone())
+        Place::in_method(&self.member.site, PlaceKind::Block, self.span.clone())
     }
 }
 
@@ -109,11 +109,13 @@ pub(super) fn find<'a>(
         blocks[block].sites.push(site);
     }
     for (a, b, scores) in rejected {
-        if let (Some(a), Some(b)) = (blocks[a].sites.first(), blocks[b].sites.last()) {
-            let score = scores.at(Placement::of(a.file(), b.file()));
-            matcher
-                .dropped
-                .pair(Rule::Clone, DropReason::BelowThreshold { score, threshold }, || [a.place(), b.place()]);
+        for (own, other) in [(&blocks[a], &blocks[b]), (&blocks[b], &blocks[a])] {
+            let Some(partner) = other.sites.first() else { continue };
+            for site in own.sites.iter().filter(|site| site.is_subject) {
+                let score = scores.at(Placement::of(site.file(), partner.file()));
+                let reason = DropReason::BelowThreshold { score, threshold };
+                matcher.dropped.pair(Rule::Clone, reason, || [site.place(), partner.place()]);
+            }
         }
     }
     Ok(blocks)
@@ -145,7 +147,14 @@ fn candidate_pairs(matcher: &Matcher, nodes: &[Node], hosts: &[Vec<&Member>]) ->
             .into_iter()
             .map(move |[in_a, in_b]| [BlockId { node: a, statements: in_a }, BlockId { node: b, statements: in_b }])
     });
-    pairs.filter(|pair| pair.iter().any(is_new)).collect()
+    let new_pairs = pairs.filter(|[a, b]| {
+        let is_kept = is_new(a) || is_new(b);
+        if !is_kept {
+            nodes[a.node].explain_drop(&nodes[b.node], matcher.dropped, |_| DropReason::OldBlock);
+        }
+        is_kept
+    });
+    new_pairs.collect()
 }
 
 fn is_written(matcher: &Matcher, node: &Node, member: &Member, statements: &Range<usize>) -> bool {

@@ -1,4 +1,4 @@
-//! Which code the model calls a clone of which. Retrieval proposes the pairs, and each is scored once.
+//! Records which code the model calls a clone of which. Retrieval proposes the pairs, and each is scored once.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::family::Link;
 use super::{Candidates, MIN_OVERLAP, Matcher};
 use crate::config::Part;
-use crate::finding::{DropReason, Rule};
+use crate::finding::{DropLog, DropReason, Place, Rule};
 use crate::index::Damaged;
 use crate::lang::CodeId;
 use crate::model::{Placement, Sketch, share_only_a_block};
@@ -26,9 +26,9 @@ pub(super) struct Node {
     pub sketch: Arc<Sketch>,
     /// There is always at least one.
     pub members: Vec<Member>,
-    /// The nodes that are clones of this one in some placement. With several members, a node is among its own.
+    /// These nodes are clones of this one in some placement. With several members, a node is among its own.
     pub clones: Vec<Link>,
-    /// The nodes that may share a block with this one.
+    /// These nodes may share a block with this one.
     pub block_candidates: Vec<usize>,
 }
 
@@ -58,6 +58,20 @@ impl Node {
 
     pub fn subjects(&self) -> impl Iterator<Item = &Member> {
         self.members.iter().filter(|member| member.is_subject)
+    }
+
+    /// Records that a pair of nodes was dropped, once for each member of either that a finding could have been about.
+    pub fn explain_drop(&self, other: &Self, dropped: &DropLog, reason: impl Fn(Placement) -> DropReason) {
+        if !dropped.is_on() {
+            return;
+        }
+        for (own, opposite) in [(self, other), (other, self)] {
+            for member in own.members.iter().filter(|member| member.is_subject || member.is_block_subject) {
+                let partner = opposite.members.iter().find(|&partner| !std::ptr::eq(partner, member)).unwrap_or(member);
+                let placement = Placement::of(&member.site.file, &partner.site.file);
+                dropped.methods(Rule::Clone, reason(placement), &member.site, &partner.site);
+            }
+        }
     }
 }
 
@@ -136,19 +150,18 @@ impl Graph {
         let scored = pairs.par_iter().zip(model.score(&sketches)?);
         let passed = scored.filter_map(|(&(a, b), scores)| {
             if !model.is_clone(scores.best()) {
-                let (own, other) = (&nodes[a].members[0].site, &nodes[b].members[nodes[b].members.len() - 1].site);
-                let score = scores.at(Placement::of(&own.file, &other.file));
-                dropped.methods(
-                    Rule::Clone,
-                    DropReason::BelowThreshold { score, threshold: model.threshold },
-                    own,
-                    other,
-                );
+                nodes[a].explain_drop(&nodes[b], dropped, |placement| DropReason::BelowThreshold {
+                    score: scores.at(placement),
+                    threshold: model.threshold,
+                });
                 return None;
             }
             let is_block = a != b
                 && scope.rules.partial_clone
                 && share_only_a_block(&nodes[a].sketch, &nodes[b].sketch, scope.min_block_tokens);
+            if is_block {
+                nodes[a].explain_drop(&nodes[b], dropped, |_| DropReason::OnlyABlock);
+            }
             Some((a, b, scores, is_block))
         });
         for (a, b, scores, is_block) in passed.collect::<Vec<_>>() {
@@ -168,7 +181,7 @@ impl Graph {
 
 /// Returns `None` if no finding can be about any of the members.
 fn propose(matcher: &Matcher, id: CodeId, members: Vec<Member>) -> Result<Option<(Proposal, Node)>, Damaged> {
-    let Matcher { head, scope, .. } = *matcher;
+    let Matcher { head, scope, dropped, .. } = *matcher;
     let subjects: Vec<&Member> = members.iter().filter(|member| member.is_subject || member.is_block_subject).collect();
     if subjects.is_empty() {
         return Ok(None);
@@ -186,6 +199,11 @@ fn propose(matcher: &Matcher, id: CodeId, members: Vec<Member>) -> Result<Option
     }
     if subjects.iter().any(|subject| subject.is_block_subject) {
         proposal.blocks = candidates.for_blocks(wanted)?;
+    }
+    if proposal.methods.is_empty() {
+        for subject in subjects.iter().filter(|member| member.is_subject) {
+            dropped.alone(Rule::Clone, DropReason::NoCandidate, || Place::of_method(&subject.site));
+        }
     }
     let sketch = candidates.into_sketch(head.origin(&members[0].site));
     Ok(Some((proposal, Node::new(sketch, members))))

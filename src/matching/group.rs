@@ -6,7 +6,7 @@ use anyhow::Result;
 use bstr::ByteSlice;
 use rustc_hash::FxHashMap;
 
-use crate::finding::{Place, Subject};
+use crate::finding::{Place, PlaceKind};
 use crate::lang::{Fragment, ParsedFile, Span, Visibility};
 use crate::model::Sketch;
 use crate::site::MethodSite;
@@ -25,7 +25,8 @@ pub struct GroupMatch {
     pub score: f32,
     /// Whether it arrived together with the leader, so that neither is the original.
     pub is_peer: bool,
-    /// This is set where the copy is another block of the leader's method.
+    /// The leader's method may hold several pasted blocks. If this match is the original of another of them than
+    /// the leader, this is that other block.
     pub copied_to: Option<Box<Occurrence>>,
 }
 
@@ -48,7 +49,7 @@ impl Occurrence {
 
     pub fn place(&self) -> Place {
         match &self.block {
-            Some(block) => Place::in_method(&self.method, Subject::Block, block.clone()),
+            Some(block) => Place::in_method(&self.method, PlaceKind::Block, block.clone()),
             None => Place::of_method(&self.method),
         }
     }

@@ -9,7 +9,7 @@ use super::graph::{Member, Node};
 use super::group::{Covered, rank};
 use super::{Graph, Group, GroupMatch, Groups, Matcher, Occurrence};
 use crate::config::{PairRules, Part};
-use crate::finding::{DropReason, Rule};
+use crate::finding::{DropReason, Place, Rule};
 use crate::lang::CodeId;
 use crate::model::{Placement, Sketch};
 use crate::site::MethodSite;
@@ -70,7 +70,12 @@ impl<'a> Gatherer<'a> {
         let leader = &member.site;
         let former_codes = history.former_selves(leader).map(|former| former.map(|former| former.id)).collect();
         let cohort = Cohort { node, former_codes, part: member.part };
-        if self.is_covered(leader) || self.without_clones.contains(&cohort) {
+        if self.is_covered(leader) {
+            dropped.alone(Rule::Clone, DropReason::AlreadyReported, || Place::of_method(leader));
+            return Ok(None);
+        }
+        if self.without_clones.contains(&cohort) {
+            dropped.alone(Rule::Clone, DropReason::SameAsDropped, || Place::of_method(leader));
             return Ok(None);
         }
         let links = &self.nodes[node].clones;
@@ -87,6 +92,9 @@ impl<'a> Gatherer<'a> {
             dropped.methods(Rule::Clone, DropReason::Mirror, leader, &mirror.member.site);
         }
         if mirrors.iter().any(|mirror| !history.wrote(&mirror.member.site)) {
+            for other in &found {
+                dropped.methods(Rule::Clone, DropReason::HasOldMirror, leader, &other.member.site);
+            }
             self.mirrors += 1;
             return Ok(None);
         }
@@ -103,7 +111,13 @@ impl<'a> Gatherer<'a> {
         });
         // Of nested methods that are all clones, only the outermost is named.
         found.sort_by_key(|other| other.member.site.position());
-        found.dedup_by(|inner, outer| outer.member.site.contains(&inner.member.site));
+        found.dedup_by(|inner, outer| {
+            let is_nested = outer.member.site.contains(&inner.member.site);
+            if is_nested {
+                dropped.methods(Rule::Clone, DropReason::AlreadyReported, leader, &inner.member.site);
+            }
+            is_nested
+        });
         Ok(if found.is_empty() { None } else { Some(self.make_group(&self.nodes[node], leader, found)) })
     }
 
@@ -181,6 +195,14 @@ impl<'a> Family for LeadersView<'_, 'a> {
         let (leader, node) = (&self.leader.site, &nodes[to]);
         let mut relatives = Vec::new();
         if !model.is_clone(scores.best()) {
+            let other = &node.members[0].site;
+            let score = scores.at(Placement::of(&leader.file, &other.file));
+            dropped.methods(
+                Rule::Clone,
+                DropReason::BelowThreshold { score, threshold: model.threshold },
+                leader,
+                other,
+            );
             return Ok(relatives);
         }
         for member in node.members.iter().filter(|&member| !std::ptr::eq(member, self.leader)) {

@@ -25,7 +25,7 @@ pub enum Architecture {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Header<A> {
+struct FileHeader<A> {
     format: u32,
     architecture: A,
     threshold: f32,
@@ -39,7 +39,7 @@ pub struct Envelope<'a> {
 
 impl<'a> Envelope<'a> {
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let header = Header { format: FORMAT, architecture: self.architecture, threshold: self.threshold };
+        let header = FileHeader { format: FORMAT, architecture: self.architecture, threshold: self.threshold };
         Ok(with_checksum([MAGIC, &serde_json::to_vec(&header)?, b"\n", self.content].concat()))
     }
 
@@ -49,7 +49,7 @@ impl<'a> Envelope<'a> {
         let (header, content) =
             verified.strip_prefix(MAGIC).and_then(|rest| rest.split_once_str("\n")).context(DAMAGED)?;
 
-        let Header::<Value> { format, architecture: name, threshold } =
+        let FileHeader::<Value> { format, architecture: name, threshold } =
             serde_json::from_slice(header).context(DAMAGED)?;
         let architecture = Architecture::deserialize(&name).ok().filter(|_| format == FORMAT).with_context(|| {
             format!("it is from a later clonebot (format {format}, architecture {name}): upgrade clonebot")

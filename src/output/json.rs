@@ -180,7 +180,7 @@ impl JsonFinding {
         let matches = finding.matches.iter().map(|other| JsonMatch {
             location: Location::of(&other.place),
             score: other.score,
-            copied_to: other.copied_to.as_ref().map(|block| Lines::new(&block.lines)),
+            copied_to: other.copied_to.as_ref().map(|block| JsonLines::new(&block.lines)),
         });
         Self {
             id: finding.id(),
@@ -206,16 +206,16 @@ struct Location {
     path: String,
     method: String,
     #[serde(flatten)]
-    lines: Lines,
+    lines: JsonLines,
 }
 
 #[derive(Serialize)]
-struct Lines {
+struct JsonLines {
     start_line: u32,
     end_line: u32,
 }
 
-impl Lines {
+impl JsonLines {
     fn new(lines: &RangeInclusive<u32>) -> Self {
         Self { start_line: *lines.start(), end_line: *lines.end() }
     }
@@ -223,7 +223,7 @@ impl Lines {
 
 impl Location {
     fn new(path: &BString, method: &str, lines: &RangeInclusive<u32>) -> Self {
-        Self { path: path.to_string(), method: method.to_owned(), lines: Lines::new(lines) }
+        Self { path: path.to_string(), method: method.to_owned(), lines: JsonLines::new(lines) }
     }
 
     fn of(place: &Place) -> Self {
@@ -237,7 +237,7 @@ struct JsonMatch {
     location: Location,
     score: f32,
     #[serde(skip_serializing_if = "Option::is_none")]
-    copied_to: Option<Lines>,
+    copied_to: Option<JsonLines>,
 }
 
 #[derive(Serialize)]

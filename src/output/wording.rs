@@ -67,11 +67,11 @@ pub fn description(rule: Rule) -> &'static str {
     }
 }
 
-/// Says what to do about any finding of the rule, and how to dismiss one.
+/// Says what to do about any finding of the rule, and how to dismiss one. Code scanning shows it with each SARIF alert.
 pub fn rule_help(rule: Rule) -> String {
     let dismissal = match rule {
         Rule::MissedEdit => "If they are meant to differ, dismiss the alert",
-        _ => "If it is on purpose, put `// clonebot:ignore` on it",
+        Rule::Clone | Rule::CopiedFile | Rule::MissedRename => "If it is on purpose, put `// clonebot:ignore` on it",
     };
     format!("{}. {dismissal}.", general_remedy(rule))
 }
@@ -99,7 +99,7 @@ fn general_remedy(rule: Rule) -> String {
 /// Each rule has one remedy. `other` names the code that the finding matches.
 fn rule_remedy(rule: Rule, other: &str) -> String {
     match rule {
-        Rule::Clone => format!("call {other}, or extract what the two share"),
+        Rule::Clone => format!("call {other}, or extract what they share"),
         Rule::CopiedFile => format!("use or extend {other}, or move what they share into one class"),
         Rule::MissedEdit => format!("make the same edit in {other}, or let both call one method"),
         Rule::MissedRename => "rename it here too".to_owned(),
@@ -143,11 +143,15 @@ pub fn sentence(finding: &Finding, style: &impl Style) -> String {
                 "the new file {copy} is {article} {kind} copy of {original}, and has {methods} of its methods{others}"
             )
         }
-        (_, CloneKind::Partial) if is_repeat => format!("{copy} has one block twice{others}"),
-        (_, CloneKind::Partial) if first.is_peer => format!("{copy} and {original} have a block in common{others}"),
-        (_, CloneKind::Partial) => format!("{copy} has a block copied from {original}{others}"),
-        _ if first.is_peer => format!("{copy} and {original} are {kind} copies of each other{others}"),
-        _ => format!("{copy} is {article} {kind} copy of {original}{others}"),
+        (Detail::Clone { .. }, CloneKind::Partial) if is_repeat => format!("{copy} has one block twice{others}"),
+        (Detail::Clone { .. }, CloneKind::Partial) if first.is_peer => {
+            format!("{copy} and {original} have a block in common{others}")
+        }
+        (Detail::Clone { .. }, CloneKind::Partial) => format!("{copy} has a block copied from {original}{others}"),
+        (Detail::Clone { .. }, _) if first.is_peer => {
+            format!("{copy} and {original} are {kind} copies of each other{others}")
+        }
+        (Detail::Clone { .. }, _) => format!("{copy} is {article} {kind} copy of {original}{others}"),
     }
 }
 
@@ -198,8 +202,10 @@ pub fn how_to_ignore(finding: &Finding) -> Option<&'static str> {
         Detail::MissedEdit { .. } => None,
         Detail::CopiedFile { .. } if has_further_copies => Some("put `// clonebot:ignore` on each copied class"),
         Detail::CopiedFile { .. } => Some("put `// clonebot:ignore` on the class"),
-        _ if has_further_copies => Some("put `// clonebot:ignore` on each copy"),
-        _ => Some("put `// clonebot:ignore` on the method"),
+        Detail::Clone { .. } | Detail::MissedRename(_) if has_further_copies => {
+            Some("put `// clonebot:ignore` on each copy")
+        }
+        Detail::Clone { .. } | Detail::MissedRename(_) => Some("put `// clonebot:ignore` on the method"),
     }
 }
 
@@ -287,6 +293,12 @@ pub fn drop_reason(reason: &DropReason) -> String {
             return format!("the score {score:.3} is below the threshold {threshold:.3}");
         }
         DropReason::Ignored(reason) => return format!("the code is ignored ({})", ignored(*reason)),
+        DropReason::SmallEdit => "the edit is too small to have made the method a clone",
+        DropReason::NoCandidate => "no other method has enough in common with it to be scored",
+        DropReason::SameAsDropped => "it is identical to a method whose pairs were all dropped",
+        DropReason::OnlyABlock => "they share only a block, which is judged on its own",
+        DropReason::OldBlock => "the block that they share was there before this change",
+        DropReason::HasOldMirror => "the first is a variant of a method that a mirror tree already had",
         DropReason::Isolated => "they are in two isolated parts",
         DropReason::Accepted => "an [[accepted]] entry in clonebot.toml covers the pair",
         DropReason::Mirror => "they are the same method in two mirror trees",

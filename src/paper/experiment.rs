@@ -12,7 +12,7 @@ use super::probes::{self, Probe};
 use super::sampling::{Counts, Pool, Sample, Sampling, counts};
 use crate::model::{Model, Processor, TrainedNetwork};
 use crate::support::{NotesOnly, Progress};
-use crate::train::{Corpus, Data, Evaluation, Example, Losses, Pace, Pair, Unit, fit, seeded};
+use crate::train::{Corpus, Data, Evaluation, Example, LabelledPair, Losses, Pace, Unit, fit, seeded};
 
 const VARIANTS: [(Variant, &str); 5] = [
     (Variant::LargerKernel, "7×7 kernels"),
@@ -77,7 +77,7 @@ impl Experiment<'_> {
         let (samples, names) = ([real?, micro?, random?], samplings.map(named));
         let [_, micro, _] = &samples;
         let disjoint = probes::disjoint_sample(&corpus, &pairs, Sampling::Micro, &mut generator())?;
-        let mut jobs: Vec<Job> =
+        let mut jobs: Vec<TrainingJob> =
             names.iter().zip(&samples).map(|(name, sample)| (&**name, Variant::Standard, sample)).collect();
         jobs.extend(VARIANTS.map(|(variant, name)| (name, variant, micro)));
         jobs.push(("disjoint", Variant::Standard, &disjoint));
@@ -96,7 +96,12 @@ impl Experiment<'_> {
         })
     }
 
-    fn train(&self, corpus: &Corpus, (name, variant, sample): Job, progress: &dyn Progress) -> Result<(Model, Run)> {
+    fn train(
+        &self,
+        corpus: &Corpus,
+        (name, variant, sample): TrainingJob,
+        progress: &dyn Progress,
+    ) -> Result<(Model, Run)> {
         let examples = sample.training.iter().map(|pair| Example::labelled(corpus.sides(pair), pair.is_clone));
         let examples: Vec<Example<LeNet>> = examples.collect::<Result<_>>()?;
         let start = seeded(self.pace.seed, |device| LeNet::of_variant(variant, device));
@@ -104,7 +109,7 @@ impl Experiment<'_> {
         let (network, losses) = fit(start, [&examples, &[]], schedule, self.processor, progress)?;
         let model = TrainedNetwork { network, threshold: LeNet::EVEN_ODDS }.into_model(Processor::Cpu);
 
-        let evaluate = |name: &str, pairs: &[Pair]| Evaluation::of_pairs(name, &model, corpus, pairs);
+        let evaluate = |name: &str, pairs: &[LabelledPair]| Evaluation::of_pairs(name, &model, corpus, pairs);
         let tests = sample.tests.iter().zip(1..).map(|(pairs, number)| evaluate(&format!("test {number}"), pairs));
         let run = Run {
             name: name.to_owned(),
@@ -118,9 +123,9 @@ impl Experiment<'_> {
     }
 }
 
-type Job<'a> = (&'a str, Variant, &'a Sample);
+type TrainingJob<'a> = (&'a str, Variant, &'a Sample);
 
-pub(super) fn read_set(folder: &Path, progress: &dyn Progress) -> Result<(Corpus, Vec<Pair>)> {
+pub(super) fn read_set(folder: &Path, progress: &dyn Progress) -> Result<(Corpus, Vec<LabelledPair>)> {
     Unit::of_folder(folder).with_context(|| format!("there are no labelled pairs in {}", folder.display()))?;
     let corpus = Corpus::read(Data { folders: &[folder.to_owned()], labels: None }, progress)?;
     let pairs = corpus.labelled.iter().flat_map(|(_, pairs)| pairs).cloned().collect();

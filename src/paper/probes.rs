@@ -12,7 +12,7 @@ use super::experiment::{Experiment, read_set};
 use super::sampling::{Pool, Sample, Sampling};
 use crate::lang::{Word, hash_words};
 use crate::model::Model;
-use crate::train::{Corpus, Evaluation, Pair};
+use crate::train::{Corpus, Evaluation, LabelledPair};
 
 const RANDOM_PAIRS: usize = 5000;
 const OTHER_SETS: [&str; 2] = ["bigclonebench-relabelled", "same-project-validated"];
@@ -25,14 +25,19 @@ pub struct Probe {
 }
 
 impl Probe {
-    fn new(name: &str, [lenet, default]: [&Model; 2], corpus: &Corpus, pairs: &[Pair]) -> Result<Self> {
+    fn new(name: &str, [lenet, default]: [&Model; 2], corpus: &Corpus, pairs: &[LabelledPair]) -> Result<Self> {
         let evaluate = |model| Evaluation::of_pairs(name, model, corpus, pairs);
         Ok(Self { lenet: evaluate(lenet)?, default: evaluate(default)? })
     }
 }
 
 /// Draws a sample in which no code is both trained and tested on, even under other variable names.
-pub(super) fn disjoint_sample(corpus: &Corpus, pairs: &[Pair], sampling: Sampling, rng: &mut Rng) -> Result<Sample> {
+pub(super) fn disjoint_sample(
+    corpus: &Corpus,
+    pairs: &[LabelledPair],
+    sampling: Sampling,
+    rng: &mut Rng,
+) -> Result<Sample> {
     let salt = rng.u64(..);
     let halves: Vec<bool> = corpus
         .methods
@@ -55,10 +60,10 @@ pub(super) fn probes(
     rng: &mut Rng,
 ) -> Result<Vec<Probe>> {
     let (default, tested) = (experiment.default, sample.tests.concat());
-    let swapped: Vec<Pair> = tested
+    let swapped: Vec<LabelledPair> = tested
         .iter()
         .filter(|pair| !pair.is_clone)
-        .map(|pair| Pair { sides: [pair.sides[1], pair.sides[0]], ..pair.clone() })
+        .map(|pair| LabelledPair { sides: [pair.sides[1], pair.sides[0]], ..pair.clone() })
         .collect();
     let mut probes = vec![
         Probe::new("the paper's tests", [lenet, default], corpus, &tested)?,
@@ -80,14 +85,14 @@ pub(super) fn probes(
 
 /// Pairs methods at random. One side is in no true pair, and so was tagged with none of the benchmark's
 /// functionalities. The other is any method, and neither order is favoured.
-fn unrelated(corpus: &Corpus, rng: &mut Rng) -> Vec<Pair> {
+fn unrelated(corpus: &Corpus, rng: &mut Rng) -> Vec<LabelledPair> {
     let pairs = corpus.labelled.iter().flat_map(|(_, pairs)| pairs);
     let tagged: FxHashSet<usize> = pairs.filter(|pair| pair.is_clone).flat_map(|pair| pair.sides).collect();
     let untagged: Vec<usize> = (0..corpus.methods.len()).filter(|method| !tagged.contains(method)).collect();
     let drawn = (0..RANDOM_PAIRS).filter_map(|_| {
         let mut sides = [*rng.choice(&untagged)?, rng.usize(..corpus.methods.len())];
         rng.shuffle(&mut sides);
-        (sides[0] != sides[1]).then(|| Pair { sides, is_clone: false, kind: String::new() })
+        (sides[0] != sides[1]).then(|| LabelledPair { sides, is_clone: false, kind: String::new() })
     });
     drawn.collect()
 }

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use fastrand::Rng;
 use serde::Serialize;
 
-use crate::train::Pair;
+use crate::train::LabelledPair;
 
 /// These are spelled as in BigCloneBench's `type` column.
 pub const TYPES: [&str; 7] = ["T1", "T2", "VST3", "ST3", "MT3", "WT3/4", "false"];
@@ -37,16 +37,16 @@ impl Sampling {
 }
 
 /// Holds the pairs of each type, in random order.
-pub struct Pool([Vec<Pair>; TYPES.len()]);
+pub struct Pool([Vec<LabelledPair>; TYPES.len()]);
 
 pub struct Sample {
-    pub training: Vec<Pair>,
+    pub training: Vec<LabelledPair>,
     /// Each test is drawn independently from what training left.
-    pub tests: Vec<Vec<Pair>>,
+    pub tests: Vec<Vec<LabelledPair>>,
 }
 
 impl Pool {
-    pub fn new<'a>(pairs: impl Iterator<Item = &'a Pair> + Clone, rng: &mut Rng) -> Result<Self> {
+    pub fn new<'a>(pairs: impl Iterator<Item = &'a LabelledPair> + Clone, rng: &mut Rng) -> Result<Self> {
         let mut types = TYPES.map(|kind| pairs.clone().filter(|pair| pair.kind == kind).cloned().collect::<Vec<_>>());
         for (pairs, kind) in types.iter_mut().zip(TYPES) {
             ensure!(pairs.len() >= 2, "the benchmark has too few pairs whose `type` is {kind}");
@@ -61,11 +61,11 @@ impl Pool {
     }
 
     /// Draws a training set without leaving any pairs, for when the tests come from another pool.
-    pub fn take_all(mut self, sampling: Sampling) -> Vec<Pair> {
+    pub fn take_all(mut self, sampling: Sampling) -> Vec<LabelledPair> {
         self.take(sampling, 1.0)
     }
 
-    pub fn tests(&self, rng: &mut Rng) -> Vec<Vec<Pair>> {
+    pub fn tests(&self, rng: &mut Rng) -> Vec<Vec<LabelledPair>> {
         let counts = self.scaled(TEST, 1.0);
         let mut draw = || {
             self.0.iter().zip(counts).flat_map(|(pairs, count)| rng.choose_multiple(pairs, count)).cloned().collect()
@@ -73,7 +73,7 @@ impl Pool {
         (0..TEST_DRAWS).map(|_| draw()).collect()
     }
 
-    fn take(&mut self, sampling: Sampling, max_share: f64) -> Vec<Pair> {
+    fn take(&mut self, sampling: Sampling, max_share: f64) -> Vec<LabelledPair> {
         let counts = self.scaled(sampling.counts(), max_share);
         self.0.iter_mut().zip(counts).flat_map(|(pairs, count)| pairs.drain(..count)).collect()
     }
@@ -88,6 +88,6 @@ impl Pool {
     }
 }
 
-pub fn counts(pairs: &[Pair]) -> Counts {
+pub fn counts(pairs: &[LabelledPair]) -> Counts {
     TYPES.map(|kind| pairs.iter().filter(|pair| pair.kind == kind).count())
 }

@@ -13,7 +13,7 @@ use crate::support::Progress;
 /// Further twins are paired only with the first, because the number of all pairs grows as the square.
 const MAX_TWINS: usize = 32;
 
-pub struct Candidates {
+pub struct FileCandidates {
     /// Each entry holds the positions of files that are nearly identical.
     twins: Vec<Vec<usize>>,
     /// Each pair names two groups of twins.
@@ -23,7 +23,7 @@ pub struct Candidates {
     pub too_small: usize,
 }
 
-impl Candidates {
+impl FileCandidates {
     pub fn find(documents: &[&Document], template: &Template, progress: &dyn Progress) -> Self {
         progress.start("Reading", documents.len());
         let read = documents.par_iter().inspect(|_| progress.step());

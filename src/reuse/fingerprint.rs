@@ -5,24 +5,24 @@ use rustc_hash::FxHashSet;
 use super::ReuseLanguage;
 use crate::lang::{Token, TokenKind, hash_windows};
 
-pub const FAMILIES: usize = 2;
-/// The first family holds runs of tokens as they are written. The second holds longer runs of their kinds, which
+pub const LEVELS: usize = 2;
+/// The first level holds runs of tokens as they are written. The second holds longer runs of their kinds, which
 /// survive renaming.
-const LENGTHS: [usize; FAMILIES] = [6, 20];
-/// With fewer runs as written, a file is too too_small to be called a copy.
+const LENGTHS: [usize; LEVELS] = [6, 20];
+/// With fewer runs as written, a file is too small to be called a copy.
 const MIN_GRAMS: usize = 20;
 
 /// Each set is sorted.
-pub struct Fingerprint(pub [Vec<u32>; FAMILIES]);
+pub struct Fingerprint(pub [Vec<u32>; LEVELS]);
 
 /// The n-grams of code that everyone was given.
 #[derive(Default)]
-pub struct Template([FxHashSet<u32>; FAMILIES]);
+pub struct Template([FxHashSet<u32>; LEVELS]);
 
 impl Template {
     pub fn add(&mut self, text: &str, language: ReuseLanguage) {
-        let Fingerprint(families) = Fingerprint::new(text, language, &Self::default());
-        for (known, grams) in self.0.iter_mut().zip(families) {
+        let Fingerprint(levels) = Fingerprint::new(text, language, &Self::default());
+        for (known, grams) in self.0.iter_mut().zip(levels) {
             known.extend(grams);
         }
     }
@@ -34,12 +34,12 @@ impl Fingerprint {
         let kind = |token: &Token| {
             u32::from(if token.kind == TokenKind::FloatLiteral { TokenKind::IntegerLiteral } else { token.kind }.id())
         };
-        let views: [Vec<u32>; FAMILIES] =
+        let views: [Vec<u32>; LEVELS] =
             [tokens.iter().map(|token| token.hash ^ kind(token)).collect(), tokens.iter().map(kind).collect()];
-        Self(std::array::from_fn(|family| {
+        Self(std::array::from_fn(|level| {
             let mut grams: Vec<u32> =
-                hash_windows(&views[family], LENGTHS[family]).map(|gram| (gram >> 32) as u32).collect();
-            grams.retain(|gram| !template.0[family].contains(gram));
+                hash_windows(&views[level], LENGTHS[level]).map(|gram| (gram >> 32) as u32).collect();
+            grams.retain(|gram| !template.0[level].contains(gram));
             grams.sort_unstable();
             grams.dedup();
             grams.shrink_to_fit();

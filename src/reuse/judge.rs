@@ -31,12 +31,12 @@ pub struct OfLanguage {
     /// re-use.
     pub highest_unrelated: f32,
     /// The root comes first, and children come after their parent.
-    pub tree: Vec<Node>,
+    pub tree: Vec<TreeNode>,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
-pub enum Node {
+pub enum TreeNode {
     Split { view: usize, at: f32, below: usize, above: usize },
     Leaf { is_reuse: bool },
 }
@@ -88,10 +88,10 @@ impl Judge {
             let mut node = 0;
             loop {
                 match tree[node] {
-                    Node::Split { view, at, below, above } => {
+                    TreeNode::Split { view, at, below, above } => {
                         node = if views.values()[view] <= at { below } else { above }
                     }
-                    Node::Leaf { is_reuse } => return is_reuse,
+                    TreeNode::Leaf { is_reuse } => return is_reuse,
                 }
             }
         })
@@ -99,12 +99,12 @@ impl Judge {
 }
 
 /// Whether every walk from the root ends at a leaf, and asks only for views that exist.
-fn is_valid_tree(tree: &[Node]) -> bool {
-    let is_valid = |(position, node): (usize, &Node)| match *node {
-        Node::Split { view, below, above, .. } => {
+fn is_valid_tree(tree: &[TreeNode]) -> bool {
+    let is_valid = |(position, node): (usize, &TreeNode)| match *node {
+        TreeNode::Split { view, below, above, .. } => {
             view < Views::NAMES.len() && position < below.min(above) && below.max(above) < tree.len()
         }
-        Node::Leaf { .. } => true,
+        TreeNode::Leaf { .. } => true,
     };
     !tree.is_empty() && tree.iter().enumerate().all(is_valid)
 }

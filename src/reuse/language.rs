@@ -5,7 +5,7 @@ use std::path::Path;
 use bstr::{BStr, ByteSlice};
 use serde::{Deserialize, Serialize};
 
-use crate::lang::{C, JAVA, Language, Signature, Token, TokenKind};
+use crate::lang::{C, JAVA, Language, Signature, Token};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
@@ -54,20 +54,7 @@ impl ReuseLanguage {
 
     /// Returns the tokens without the import statements, which say little and which tools rewrite.
     pub(super) fn tokens(self, text: &str) -> Vec<Token> {
-        let syntax = self.syntax();
-        let opens_import = |token: &Token| {
-            matches!(token.kind, TokenKind::Import | TokenKind::Package | TokenKind::Identifier)
-                && syntax.opens_import(&syntax.canonical_text(&text[token.span()]))
-        };
-        let mut tokens = syntax.tokenize(text);
-        let mut is_in_import = false;
-        tokens.retain(|token| {
-            // A brace ends an import whose semicolon is missing.
-            let is_dropped = token.kind != TokenKind::OpenBrace && (is_in_import || opens_import(token));
-            is_in_import = is_dropped && token.kind != TokenKind::Semicolon;
-            !is_dropped
-        });
-        tokens
+        self.syntax().tokens_without_imports(text)
     }
 
     pub fn signatures(self, text: &str) -> Vec<Signature> {

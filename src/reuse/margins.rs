@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::fingerprint::{FAMILIES, Fingerprint};
+use super::fingerprint::{Fingerprint, LEVELS};
 use crate::index::Postings;
 
 /// An n-gram that this many files have counts as a template, and weighs nothing. That also keeps the work linear.
@@ -16,14 +16,14 @@ const MAX_BACKGROUND: f32 = 0.35;
 /// common.
 const ASSUMED_BACKGROUND: f32 = 0.15;
 /// This is added to the weight that two files have between them, since short files have the same shapes by chance.
-const SMOOTHING: [f32; FAMILIES] = [0.0, 300.0];
+const SMOOTHING: [f32; LEVELS] = [0.0, 300.0];
 
-/// A margin is the weighted Jaccard similarity of two files, less their mean background. Each family of n-grams has
+/// A margin is the weighted Jaccard similarity of two files, less their mean background. Each level of n-grams has
 /// one.
-pub type Margins = [f32; FAMILIES];
+pub type Margins = [f32; LEVELS];
 
-/// Holds one family's n-grams that some files share, and that are no template.
-struct Shared<'a> {
+/// Holds one level's n-grams that some files share, and that are no template.
+struct SharedGrams<'a> {
     postings: &'a Postings,
     /// Each file has the postings of every such n-gram in it.
     of_file: Vec<Vec<&'a [u32]>>,
@@ -34,30 +34,29 @@ struct Shared<'a> {
 /// Pairs each file with its nearest neighbours. The pairs are sorted.
 pub fn margins(fingerprints: Vec<Fingerprint>) -> Vec<([usize; 2], Margins)> {
     let files = fingerprints.len();
-    let mut families: [Vec<Vec<u32>>; FAMILIES] = Default::default();
+    let mut levels: [Vec<Vec<u32>>; LEVELS] = Default::default();
     for Fingerprint(sets) in fingerprints {
-        for (family, set) in families.iter_mut().zip(sets) {
-            family.push(set);
+        for (level, set) in levels.iter_mut().zip(sets) {
+            level.push(set);
         }
     }
-    let postings = families.map(|sets| Postings::new(&sets, |gram| gram));
+    let postings = levels.map(|sets| Postings::new(&sets, |gram| gram));
     let weights: [f32; MIN_TEMPLATE_FILES] =
         std::array::from_fn(|count| (MIN_TEMPLATE_FILES as f32 / count.max(1) as f32).ln());
-    let shared = postings.each_ref().map(|postings| Shared::new(postings, files, &weights));
+    let shared = postings.each_ref().map(|postings| SharedGrams::new(postings, files, &weights));
     let neighbours: Vec<Vec<(usize, Margins)>> = (0..files)
         .into_par_iter()
         .with_min_len(files / 64)
-        .map_init(|| vec![[0.0; FAMILIES]; files], |sums, file| nearest(file, &shared, &weights, sums))
+        .map_init(|| vec![[0.0; LEVELS]; files], |sums, file| nearest(file, &shared, &weights, sums))
         .collect();
 
     let backgrounds: Vec<Margins> =
-        neighbours.iter().map(|nearest| std::array::from_fn(|family| background(nearest, family, files))).collect();
+        neighbours.iter().map(|nearest| std::array::from_fn(|level| background(nearest, level, files))).collect();
     let mut pairs = Vec::with_capacity(files * NEIGHBOURS);
     for (file, nearest) in neighbours.iter().enumerate() {
         pairs.extend(nearest.iter().map(|&(other, similarity)| {
-            let usual =
-                |family: usize| backgrounds[file][family].midpoint(backgrounds[other][family]).min(MAX_BACKGROUND);
-            ([file.min(other), file.max(other)], std::array::from_fn(|family| similarity[family] - usual(family)))
+            let usual = |level: usize| backgrounds[file][level].midpoint(backgrounds[other][level]).min(MAX_BACKGROUND);
+            ([file.min(other), file.max(other)], std::array::from_fn(|level| similarity[level] - usual(level)))
         }));
     }
     pairs.sort_by_key(|&(pair, _)| pair);
@@ -65,7 +64,7 @@ pub fn margins(fingerprints: Vec<Fingerprint>) -> Vec<([usize; 2], Margins)> {
     pairs
 }
 
-impl<'a> Shared<'a> {
+impl<'a> SharedGrams<'a> {
     fn new(postings: &'a Postings, files: usize, weights: &[f32; MIN_TEMPLATE_FILES]) -> Self {
         let mut shared = Self { postings, of_file: vec![Vec::new(); files], totals: vec![0.0; files] };
         for sharing in postings.by_feature().filter(|sharing| sharing.len() < MIN_TEMPLATE_FILES) {
@@ -80,31 +79,30 @@ impl<'a> Shared<'a> {
     }
 }
 
-/// Returns a file's nearest neighbours, with their similarity in each family. `sums` is scratch space, which has a
+/// Returns a file's nearest neighbours, with their similarity in each level. `sums` is scratch space, which has a
 /// zero for every file before and after the call.
 fn nearest(
     file: usize,
-    shared: &[Shared; FAMILIES],
+    shared: &[SharedGrams; LEVELS],
     weights: &[f32; MIN_TEMPLATE_FILES],
     sums: &mut [Margins],
 ) -> Vec<(usize, Margins)> {
     let mut met = Vec::new();
-    for (family, Shared { postings, of_file, .. }) in shared.iter().enumerate() {
+    for (level, SharedGrams { postings, of_file, .. }) in shared.iter().enumerate() {
         for sharing in &of_file[file] {
             for other in sharing.iter().map(|&posting| postings.layout.row(posting)) {
-                if sums[other] == [0.0; FAMILIES] {
+                if sums[other] == [0.0; LEVELS] {
                     met.push(other);
                 }
-                sums[other][family] += weights[sharing.len()];
+                sums[other][level] += weights[sharing.len()];
             }
         }
     }
     let similarity = met.into_iter().map(|other| {
         let common = std::mem::take(&mut sums[other]);
-        let all = |family: usize| {
-            shared[family].totals[file] + shared[family].totals[other] - common[family] + SMOOTHING[family]
-        };
-        (other, std::array::from_fn(|family| common[family] / all(family).max(f32::EPSILON)))
+        let all =
+            |level: usize| shared[level].totals[file] + shared[level].totals[other] - common[level] + SMOOTHING[level];
+        (other, std::array::from_fn(|level| common[level] / all(level).max(f32::EPSILON)))
     });
     let mut nearest: Vec<(usize, Margins)> = similarity.filter(|&(other, _)| other != file).collect();
     if nearest.len() > NEIGHBOURS {
@@ -114,8 +112,8 @@ fn nearest(
     nearest[..nearest.len().min(NEIGHBOURS)].to_vec()
 }
 
-fn background(nearest: &[(usize, Margins)], family: usize, files: usize) -> f32 {
-    let mut similarity: Vec<f32> = nearest.iter().map(|(_, similarity)| similarity[family]).collect();
+fn background(nearest: &[(usize, Margins)], level: usize, files: usize) -> f32 {
+    let mut similarity: Vec<f32> = nearest.iter().map(|(_, similarity)| similarity[level]).collect();
     similarity.sort_by(|a, b| b.total_cmp(a));
     similarity.get(BACKGROUND_RANK - 1).copied().unwrap_or(if files > BACKGROUND_RANK {
         0.0

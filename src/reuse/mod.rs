@@ -16,10 +16,10 @@ mod views;
 
 use anyhow::{Context, Result, ensure};
 use bstr::BString;
-pub use candidates::Candidates;
+pub use candidates::FileCandidates;
 pub use document::{Document, Origin};
 pub use fingerprint::Template;
-pub use judge::{Judge, Node, OfLanguage};
+pub use judge::{Judge, OfLanguage, TreeNode};
 pub use language::ReuseLanguage;
 pub use lines::excerpts;
 use rayon::prelude::*;
@@ -89,7 +89,7 @@ impl Finder<'_> {
         language: ReuseLanguage,
         reuse: &mut Reuse,
     ) -> Result<Vec<Pair<'a>>> {
-        let candidates = Candidates::find(files, self.template, self.progress);
+        let candidates = FileCandidates::find(files, self.template, self.progress);
         let mut found = reused(&candidates, self.judge, language);
         reuse.skipped.extend(candidates.skipped);
         reuse.too_small += candidates.too_small;
@@ -154,7 +154,7 @@ impl Finder<'_> {
 
 /// Returns the pairs of files that stand out enough, with their scores. The caller still has to ask
 /// [`Strategy::is_confirmed`].
-pub fn reused(candidates: &Candidates, judge: &Judge, language: ReuseLanguage) -> Vec<([usize; 2], f32)> {
+pub fn reused(candidates: &FileCandidates, judge: &Judge, language: ReuseLanguage) -> Vec<([usize; 2], f32)> {
     let mut found: Vec<_> = candidates.twin_pairs().map(|files| (files, 1.0)).collect();
     for &(pair, margins) in &candidates.pairs {
         let score = judge.score(margins, candidates.distinct(), language);

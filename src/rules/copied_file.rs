@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -74,6 +74,11 @@ impl CopiedFiles {
 
     /// Groups the clones that the copied files do not stand for. A group that one of their methods led needs another leader.
     pub fn other_groups(&self, matcher: &Matcher, graph: &mut Graph, groups: &[Group]) -> Result<Vec<Group>> {
+        for Group { leader, matches } in groups {
+            for other in matches.iter().filter(|other| self.covers(&leader.method) || self.covers(&other.code.method)) {
+                matcher.dropped.pair(Rule::Clone, DropReason::AlreadyReported, || [leader.place(), other.code.place()]);
+            }
+        }
         let arrivals = groups.iter().flat_map(Group::arrivals).map(|arrival| &arrival.method);
         let remaining: FxHashSet<CodeId> =
             arrivals.filter(|method| !self.covers(method)).map(|method| method.code).collect();
@@ -130,7 +135,8 @@ fn finding(matcher: &Matcher, copied: &[CopiedCode]) -> Result<Option<Finding>> 
         (matcher.head.files.parse_known(copy.file())?, matcher.head.files.parse_known(original.file())?);
     let (location, source) = (Place::of_file(copy.file(), &new_file), Place::of_file(original.file(), &old_file));
     let texts = [old_file.text(), new_file.text()];
-    let Some(language) = ReuseLanguage::of_file(copy.method.path()) else { return Ok(None) };
+    let language =
+        ReuseLanguage::of_file(copy.method.path()).context("whole files of this language cannot be compared")?;
     let Some(score) = judge_alone(texts, language)? else {
         matcher.dropped.pair(Rule::CopiedFile, DropReason::FilesDiffer, || [location, source]);
         return Ok(None);

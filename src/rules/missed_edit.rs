@@ -13,11 +13,12 @@ use rustc_hash::FxHashSet;
 use super::Checker;
 use super::labels::labels;
 use crate::change::{Counterpart, Edit, EditedMethod, Version, WorkingCode};
-use crate::finding::{Detail, Difference, DropLog, DropReason, Excerpt, Finding, Match, Place, Rule, Subject};
-use crate::lang::Fragment;
+use crate::finding::{Detail, Difference, DropLog, DropReason, Excerpt, Finding, Match, Place, PlaceKind, Rule};
+use crate::lang::{Fragment, Ignored};
 use crate::matching::{Candidates, Comparison, Marking, Matcher};
 use crate::model::{Placement, Sketch};
 use crate::site::{CodeOrigin, MethodSite, ParsedFiles};
+use crate::support::overlap;
 
 /// No more copies of one method are read.
 const MAX_COPIES: usize = 16;
@@ -43,7 +44,7 @@ struct OldCopy {
 }
 
 /// A finding, with a hash that is equal for the same edit in two methods.
-struct Missed {
+struct MissedEdit {
     finding: Finding,
     edit_hash: u64,
 }
@@ -61,10 +62,10 @@ pub(super) fn find(checker: &Checker) -> Result<Vec<Finding>> {
     )?;
 
     // One finding is enough for an edit that was made in several copies, or in a nested method.
-    let mut missed: Vec<Missed> = missed.into_iter().flatten().collect();
+    let mut missed: Vec<MissedEdit> = missed.into_iter().flatten().collect();
     missed.sort_by(|a, b| a.finding.location.position().cmp(&b.finding.location.position()));
     let (mut findings, mut reported) = (Vec::new(), FxHashSet::default());
-    for Missed { finding, edit_hash } in missed {
+    for MissedEdit { finding, edit_hash } in missed {
         let reported_before = reported.len();
         for other in &finding.matches {
             reported.insert((other.place.file.clone(), other.place.span.tokens.start, edit_hash));
@@ -83,10 +84,15 @@ fn suspect<'a>(matcher: &Matcher, edited: EditedMethod<'a>) -> Result<Option<Sus
     let Matcher { head, history, model, scope, .. } = *matcher;
     let EditedMethod { before, after } = edited;
     let path = after.file.path.as_bstr();
-    if !scope.checks(path) || !(head.is_checked)(path) || before.tokens.len() < scope.methods.min_tokens {
+    if !scope.checks(path) || !(head.is_checked)(path) {
         return Ok(None);
     }
     let log = Log::new(matcher, after)?;
+    let (tokens, min_tokens) = (before.tokens.len(), scope.methods.min_tokens);
+    if tokens < min_tokens {
+        log.method(DropReason::Ignored(Ignored::TooSmall { tokens, min_tokens }));
+        return Ok(None);
+    }
     if history.methods_touched(path) > MAX_METHODS_TOUCHED {
         log.method(DropReason::Rework);
         return Ok(None);
@@ -96,7 +102,9 @@ fn suspect<'a>(matcher: &Matcher, edited: EditedMethod<'a>) -> Result<Option<Sus
     let mut others: Vec<(Vec<MethodSite>, Arc<Sketch>)> = Vec::new();
     for code in candidates.for_method(head.is_checked)? {
         let mut sites = head.sites(code)?;
-        sites.retain(|site| !overlaps(site, after));
+        for site in sites.extract_if(.., |site| overlaps(site, after)) {
+            log.copy(&site, DropReason::Overlapping);
+        }
         for site in sites.extract_if(.., |site| !history.left_alone(site)) {
             log.copy(&site, DropReason::CopyEdited);
         }
@@ -114,9 +122,7 @@ fn suspect<'a>(matcher: &Matcher, edited: EditedMethod<'a>) -> Result<Option<Sus
     let mut copies = Vec::new();
     for ((sites, sketch), scores) in others.into_iter().zip(scores) {
         for site in sites {
-            // The two versions of the edited file differ in content, so only the path tells that it is the same file.
-            let placement = if site.file.path == before.file.path { Placement::SameFile } else { Placement::Apart };
-            let score = scores.at(placement);
+            let score = scores.at(Placement::of(&site.file, &before.file));
             if model.is_clone(score) {
                 copies.push(OldCopy { site, sketch: sketch.clone(), score });
             } else {
@@ -133,17 +139,17 @@ fn suspect<'a>(matcher: &Matcher, edited: EditedMethod<'a>) -> Result<Option<Sus
 
 /// Whether the two are one method, or one is nested in the other.
 fn overlaps(site: &MethodSite, version: &Version) -> bool {
-    let tokens = site.span.token_range();
-    site.file == version.file && tokens.start < version.tokens.end && version.tokens.start < tokens.end
+    site.file == version.file && overlap(&site.span.token_range(), &version.tokens) > 0
 }
 
-fn check(checker: &Checker, suspect: &Suspect, files: &ParsedFiles) -> Result<Option<Missed>> {
+fn check(checker: &Checker, suspect: &Suspect, files: &ParsedFiles) -> Result<Option<MissedEdit>> {
     let matcher @ Matcher { history, model, scope, .. } = &checker.matcher;
     let EditedMethod { before, after } = suspect.edited;
     let log = Log::new(matcher, after)?;
     let (code_before, code_after) = (before.find_in(files.get(&before.file))?, after.find_in(files.get(&after.file))?);
     let edited = MethodSite::new(&after.file, code_after.file, code_after.method, after.id);
-    // The edit itself may have left too little to be compared, and is missing from the copy all the same.
+    // An edit may leave the method too small or too plain to be checked. The copy still lacks that edit, so only
+    // the other reasons to ignore a method count here.
     if let Some(ignored) =
         scope.methods.verdict_on(edited.path(), code_after).filter(|ignored| !ignored.is_for_its_shape())
     {
@@ -156,8 +162,8 @@ fn check(checker: &Checker, suspect: &Suspect, files: &ParsedFiles) -> Result<Op
     let mut finding: Option<Finding> = None;
     for copy @ OldCopy { site, score, .. } in &suspect.copies {
         let counterpart = Counterpart::new(&edit.before, WorkingCode::new(site.find_in(files.get(&site.file))?));
-        let is_twin = counterpart.has_every_statement() && site.file != edited.file;
-        if !is_twin && *score < close_threshold {
+        let is_identical = counterpart.has_every_statement() && site.file != edited.file;
+        if !is_identical && *score < close_threshold {
             log.copy(site, DropReason::BelowThreshold { score: *score, threshold: close_threshold });
             continue;
         }
@@ -196,7 +202,7 @@ fn check(checker: &Checker, suspect: &Suspect, files: &ParsedFiles) -> Result<Op
             }
         }
     }
-    Ok(finding.map(|finding| Missed { finding, edit_hash: edit.hash() }))
+    Ok(finding.map(|finding| MissedEdit { finding, edit_hash: edit.hash() }))
 }
 
 /// The tokens that an edit's hunks have in one method.
@@ -222,7 +228,7 @@ impl<'a> EditedRuns<'a> {
 
     fn place(&self, site: &MethodSite) -> Place {
         let tokens = self.runs[0].start..self.runs[self.runs.len() - 1].end;
-        Place::in_method(site, Subject::Edit, self.method.file.span(&tokens))
+        Place::in_method(site, PlaceKind::Edit, self.method.file.span(&tokens))
     }
 
     fn excerpt(self, anchors: Vec<usize>) -> Excerpt {

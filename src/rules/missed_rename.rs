@@ -5,9 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Checker;
 use super::labels::labels;
-use crate::finding::{Detail, DropReason, Finding, Leftover, Match, NotLeftOver, Place, Rule, Subject};
+use crate::finding::{Detail, DropReason, Finding, Leftover, Match, NotLeftOver, Place, PlaceKind, Rule};
 use crate::lang::{Fragment, ParsedFile, Role, Spelling, TokenKind};
-use crate::matching::{Comparison, Group, Marking, Occurrence, PairedToken};
+use crate::matching::{Comparison, Group, GroupMatch, Marking, Occurrence, PairedToken};
 use crate::site::ParsedFiles;
 
 /// No more of a group's members are read.
@@ -26,7 +26,7 @@ struct GroupMember<'a> {
 }
 
 /// A finding, and whether its pair is accepted.
-struct Missed {
+struct MissedRename {
     finding: Finding,
     is_accepted: bool,
 }
@@ -38,7 +38,7 @@ pub(super) fn find(checker: &Checker, groups: &[Group]) -> Result<Vec<Finding>> 
         |group, files| check_group(checker, group, files),
     )?;
     let (mut findings, mut methods) = (Vec::new(), FxHashSet::default());
-    for Missed { finding, is_accepted } in missed.into_iter().flatten() {
+    for MissedRename { finding, is_accepted } in missed.into_iter().flatten() {
         let is_first_in_method = methods.insert((finding.location.file.clone(), finding.location.identity()));
         if is_first_in_method && !is_accepted {
             findings.push(finding);
@@ -53,17 +53,25 @@ pub(super) fn find(checker: &Checker, groups: &[Group]) -> Result<Vec<Finding>> 
     Ok(findings)
 }
 
+fn matches_of_leader(group: &Group) -> impl Iterator<Item = &GroupMatch> {
+    group.matches.iter().filter(|other| other.copied_to.is_none())
+}
+
 fn members(group: &Group) -> Vec<GroupMember<'_>> {
     let mut members = vec![GroupMember { code: &group.leader, score: None, arrived: true }];
-    for other in group.matches.iter().filter(|other| other.copied_to.is_none()).take(MAX_MEMBERS - 1) {
+    for other in matches_of_leader(group).take(MAX_MEMBERS - 1) {
         members.push(GroupMember { code: &other.code, score: Some(other.score), arrived: other.is_peer });
     }
     members
 }
 
 /// Each copy that arrived is compared with the member that it is most like, which it was likely pasted from.
-fn check_group(checker: &Checker, group: &Group, files: &ParsedFiles) -> Result<Vec<Missed>> {
+fn check_group(checker: &Checker, group: &Group, files: &ParsedFiles) -> Result<Vec<MissedRename>> {
     let members = members(group);
+    for unread in matches_of_leader(group).skip(MAX_MEMBERS - 1) {
+        let places = || [group.leader.place(), unread.code.place()];
+        checker.matcher.dropped.pair(Rule::MissedRename, DropReason::TooManyCopies, places);
+    }
     let fragments = members.iter().map(|member| member.code.find_in(files.get(member.code.file())));
     let fragments = fragments.collect::<Result<Vec<_>>>()?;
     let same_tokens = |comparison: &Comparison| comparison.paired_tokens().count() - comparison.in_copy.renamed.len();
@@ -77,10 +85,10 @@ fn check_group(checker: &Checker, group: &Group, files: &ParsedFiles) -> Result<
         };
         let Some(score) = original.score.or(copy.score) else { continue };
         match find_leftover(&comparison) {
-            Ok(left_over) => missed.push(Missed {
+            Ok(kept) => missed.push(MissedRename {
                 finding: Finding {
                     picture: checker.picture(&copy.code.sketch, &original.code.sketch)?,
-                    ..finding(copy.code, original.code, score, &comparison, left_over)
+                    ..finding(copy.code, original.code, score, &comparison, kept)
                 },
                 is_accepted: checker.matcher.scope.pairs.is_accepted(&copy.code.method, &original.code.method),
             }),
@@ -94,19 +102,13 @@ fn check_group(checker: &Checker, group: &Group, files: &ParsedFiles) -> Result<
     Ok(missed)
 }
 
-fn finding(
-    copy: &Occurrence,
-    original: &Occurrence,
-    score: f32,
-    comparison: &Comparison,
-    left_over: LeftOver,
-) -> Finding {
-    let LeftOver { tokens, expected, renamed } = left_over;
+fn finding(copy: &Occurrence, original: &Occurrence, score: f32, comparison: &Comparison, kept: KeptName) -> Finding {
+    let KeptName { tokens, expected, renamed } = kept;
     let (in_copy, in_original) =
         (tokens.copy.token..tokens.copy.token + 1, tokens.original.token..tokens.original.token + 1);
     let (copy_file, original_file) = (comparison.copy.file, comparison.original.file);
-    let location = Place::in_method(&copy.method, Subject::Token, copy_file.span(&in_copy));
-    let other = Place::in_method(&original.method, Subject::Token, original_file.span(&in_original));
+    let location = Place::in_method(&copy.method, PlaceKind::Token, copy_file.span(&in_copy));
+    let other = Place::in_method(&original.method, PlaceKind::Token, original_file.span(&in_original));
     let only_renames = |marking: &Marking| Marking { differences: Vec::new(), ..marking.clone() };
     Finding {
         detail: Detail::MissedRename(Leftover {
@@ -129,7 +131,7 @@ fn finding(
 }
 
 /// The one use of a name that a copy did not replace.
-struct LeftOver<'a> {
+struct KeptName<'a> {
     tokens: PairedToken,
     expected: &'a str,
     /// How often the name was replaced.
@@ -137,7 +139,7 @@ struct LeftOver<'a> {
 }
 
 /// On failure, it gives the reason against the first name that was kept once and replaced elsewhere, if there is one.
-fn find_leftover<'a>(comparison: &Comparison<'a>) -> Result<LeftOver<'a>, Option<NotLeftOver>> {
+fn find_leftover<'a>(comparison: &Comparison<'a>) -> Result<KeptName<'a>, Option<NotLeftOver>> {
     let Comparison { original, copy, .. } = *comparison;
     let old_name = |pair: &PairedToken| original.file.written(pair.original.token);
     let new_name = |pair: &PairedToken| copy.file.written(pair.copy.token);
@@ -175,7 +177,7 @@ fn find_leftover<'a>(comparison: &Comparison<'a>) -> Result<LeftOver<'a>, Option
         } else if in_copy.get(expected) >= in_original.get(name) {
             NotLeftOver::Repeated
         } else {
-            return Ok(LeftOver { tokens: *kept, expected, renamed: others.len() });
+            return Ok(KeptName { tokens: *kept, expected, renamed: others.len() });
         };
         first_objection.get_or_insert(objection);
     }

@@ -15,7 +15,7 @@ use anyhow::Result;
 use copied_file::CopiedFiles;
 use rayon::prelude::*;
 
-use crate::config::{Unchecked, UncheckedMethods};
+use crate::config::{Rules, Unchecked, UncheckedMethods};
 use crate::finding::Finding;
 use crate::matching::{Graph, Groups, Matcher};
 use crate::model::{Picture, Sketch};
@@ -40,12 +40,13 @@ pub struct Checked {
 impl Checker<'_> {
     /// Finds the duplication that the head has and no base had, and what the change forgot in copies.
     pub fn check_change(&self) -> Result<Checked> {
-        let rules = self.matcher.scope.rules;
+        // Every switch is named here, so that a new rule cannot be forgotten.
+        let Rules { clone, missed_rename, copied_file, missed_edit, partial_clone: _ } = self.matcher.scope.rules;
         let mut checked = Checked::default();
-        if rules.clone || rules.missed_rename || rules.copied_file {
+        if clone || missed_rename || copied_file {
             self.check_new_code(&mut checked)?;
         }
-        if rules.missed_edit {
+        if missed_edit {
             checked.findings.extend(missed_edit::find(self)?);
         }
         sort(&mut checked.findings);
@@ -67,7 +68,10 @@ impl Checker<'_> {
         Ok(checked)
     }
 
-    /// These three rules all read the same groups.
+    /// Runs the rules that read groups of new copies.
+    ///
+    /// The order matters. `missed-rename` sees every group, also those inside a copied file. `clone` comes last, and
+    /// gets only the groups that no `copied-file` finding stands for.
     fn check_new_code(&self, checked: &mut Checked) -> Result<()> {
         let matcher @ Matcher { history, scope, .. } = &self.matcher;
         let mut graph = Graph::build(matcher, &history.written_code(scope.min_block_tokens), |_| true, self.progress)?;

@@ -93,7 +93,7 @@ fn check_with(settings: &str, score: f32, base: Project, head: Project) -> Outco
         let matches: Vec<String> = finding.matches.iter().map(|other| other.place.qualified_name()).collect();
         format!("{} {} ~ {}", finding.rule().name(), finding.location.qualified_name(), matches.join(" "))
     };
-    let reasons = dropped.finish().unwrap().into_iter().map(|dropped| dropped.reason).collect();
+    let reasons = dropped.finish(&checked.findings).unwrap().into_iter().map(|dropped| dropped.reason).collect();
     Outcome { findings: checked.findings.iter().map(describe).collect(), reasons }
 }
 
@@ -157,7 +157,7 @@ fn an_edit_is_missed_unless_it_is_harmless_or_the_copy_is_edited_too() {
     let outcome = check(&base, &[("A", &respelled), ("B", TOTAL)]);
     assert_eq!(outcome.reasons, [DropReason::NotMissed(NotMissed::Harmless(Harmless::Respelling))]);
     let outcome = check(&base, &[("A", &fixed), ("B", &respelled)]);
-    assert_eq!((outcome.findings.len(), outcome.reasons), (0, vec![DropReason::CopyEdited; 2]));
+    assert_eq!((outcome.findings.len(), outcome.reasons), (0, vec![DropReason::CopyEdited]));
 }
 
 #[test]

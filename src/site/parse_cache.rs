@@ -66,11 +66,23 @@ impl ParseCache {
         self.repositories[repository.0].expect(contents)
     }
 
-    /// Fails where the snapshot itself is broken. One bad file is only skipped.
+    /// This fails only if the snapshot itself is broken. One bad file is merely skipped.
     pub fn parse(&self, file: &SourceFile) -> Result<Result<Arc<ParsedFile>, Skip>> {
         if let Some(parsed) = self.parsed.get(file) {
             return Ok(Ok(parsed));
         }
+        Ok(self.parse_anew(file)?.inspect(|parsed| self.parsed.insert(file.clone(), parsed.clone())))
+    }
+
+    /// Parses a file without keeping it. A pass over all files would only push the useful ones out of the cache.
+    pub fn parse_once(&self, file: &SourceFile) -> Result<Result<Arc<ParsedFile>, Skip>> {
+        match self.parsed.get(file) {
+            Some(parsed) => Ok(Ok(parsed)),
+            None => self.parse_anew(file),
+        }
+    }
+
+    fn parse_anew(&self, file: &SourceFile) -> Result<Result<Arc<ParsedFile>, Skip>> {
         let Some(language) = language_of(file.path.as_bstr()) else { return Ok(Err(Skip::OtherLanguage)) };
         let Decoded { text, has_invalid_bytes } = match self.read(file)? {
             Ok(decoded) => decoded,
@@ -79,9 +91,7 @@ impl ParseCache {
         let mut parsed = language.parse(text);
         // Invalid bytes in a comment change no result.
         parsed.is_misdecoded = has_invalid_bytes && parsed.has_replacement_character(0..parsed.tokens().len());
-        let parsed = Arc::new(parsed);
-        self.parsed.insert(file.clone(), parsed.clone());
-        Ok(Ok(parsed))
+        Ok(Ok(Arc::new(parsed)))
     }
 
     /// Parses a file in which methods were found before, so that skipping it now is an error.

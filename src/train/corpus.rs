@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::data_set::{DataSet, Item, Pair, Unit};
+use super::data_set::{DataSet, Item, LabelledPair, Unit};
 use super::{labels, split};
 use crate::config::{Config, Scope};
 use crate::index::{Index, Reader};
@@ -36,7 +36,7 @@ pub struct Corpus {
     /// These are sorted by project. Identical methods of a source folder count as one.
     pub methods: Vec<CorpusMethod>,
     /// Each list has the name of its data set or file. A pair's sides are positions in `methods`.
-    pub labelled: Vec<(String, Vec<Pair>)>,
+    pub labelled: Vec<(String, Vec<LabelledPair>)>,
 }
 
 pub struct Project {
@@ -179,7 +179,7 @@ impl Corpus {
         methods.par_iter().try_for_each(|method| method.sketch.token_kinds().map(drop))
     }
 
-    pub fn sides(&self, pair: &Pair) -> [&CorpusMethod; 2] {
+    pub fn sides(&self, pair: &LabelledPair) -> [&CorpusMethod; 2] {
         pair.sides.map(|side| &self.methods[side])
     }
 }

@@ -38,7 +38,7 @@ impl Unit {
 pub struct DataSet {
     pub name: String,
     pub items: Vec<Item>,
-    pub pairs: Vec<Pair>,
+    pub pairs: Vec<LabelledPair>,
 }
 
 /// All but the id and the code may be empty.
@@ -56,7 +56,7 @@ pub struct Item {
 }
 
 #[derive(Clone)]
-pub struct Pair {
+pub struct LabelledPair {
     /// These are positions among the items.
     pub sides: [usize; 2],
     pub is_clone: bool,
@@ -81,7 +81,7 @@ impl DataSet {
         };
         let pairs = parse(folder, PAIRS, |bytes| {
             table::read(bytes, |row| {
-                Ok(Pair { sides: [number(&row.a)?, number(&row.b)?], is_clone: row.is_clone(), kind: row.kind })
+                Ok(LabelledPair { sides: [number(&row.a)?, number(&row.b)?], is_clone: row.is_clone(), kind: row.kind })
             })
         })?;
         let name = folder.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into_owned();

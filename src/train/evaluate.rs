@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::confusion::{Confusion, Curve, Scored};
 use super::corpus::{Corpus, CorpusMethod, Data};
-use super::data_set::Pair;
+use super::data_set::LabelledPair;
 use super::examples;
 use super::learner::Learner;
 use crate::model::{Model, Processor, TrainedNetwork};
@@ -45,7 +45,7 @@ impl Evaluation {
         Self { name: name.to_owned(), types, total, curve: Curve::of(pairs.map(|(_, scored)| scored)) }
     }
 
-    pub(crate) fn of_pairs(name: &str, model: &Model, corpus: &Corpus, pairs: &[Pair]) -> Result<Self> {
+    pub(crate) fn of_pairs(name: &str, model: &Model, corpus: &Corpus, pairs: &[LabelledPair]) -> Result<Self> {
         let sketches: Vec<_> = pairs.iter().map(|pair| corpus.sides(pair).map(|side| &side.sketch).into()).collect();
         let scores = model.score(&sketches)?;
         let scored = pairs.iter().zip(&scores).map(|(pair, scores)| {

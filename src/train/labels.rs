@@ -6,13 +6,13 @@ use anyhow::{Context, Result};
 use rustc_hash::FxHashMap;
 
 use super::corpus::Corpus;
-use super::data_set::Pair;
+use super::data_set::LabelledPair;
 use super::table;
 use crate::support::Progress;
 
 /// Each side is `project/path:line:method`. A method is found by its file and name, and among
 /// namesakes by the nearest line, so that the references outlive small changes to the source.
-pub fn read(path: &Path, corpus: &Corpus, progress: &dyn Progress) -> Result<Vec<Pair>> {
+pub fn read(path: &Path, corpus: &Corpus, progress: &dyn Progress) -> Result<Vec<LabelledPair>> {
     let mut methods: FxHashMap<(String, &str), Vec<(u32, usize)>> = FxHashMap::default();
     for (number, method) in corpus.methods.iter().enumerate() {
         for place in &method.places {
@@ -29,7 +29,7 @@ pub fn read(path: &Path, corpus: &Corpus, progress: &dyn Progress) -> Result<Vec
     };
     let pair = |row: table::Row| {
         let sides = find(&row.a)?.zip(find(&row.b)?);
-        Ok(sides.map(|sides| Pair { sides: sides.into(), is_clone: row.is_clone(), kind: row.kind }))
+        Ok(sides.map(|sides| LabelledPair { sides: sides.into(), is_clone: row.is_clone(), kind: row.kind }))
     };
 
     let rows = std::fs::read(path).map_err(Into::into).and_then(|bytes| table::read(&bytes, pair));

@@ -23,7 +23,7 @@ pub use confusion::{Confusion, Curve, share};
 pub(crate) use corpus::Corpus;
 use corpus::CorpusMethod;
 pub use corpus::Data;
-pub(crate) use data_set::Pair;
+pub(crate) use data_set::LabelledPair;
 pub use data_set::{DataSet, Unit};
 pub use evaluate::{Evaluation, Evaluations, Evaluator};
 pub use examples::{Example, PairSource};

@@ -40,11 +40,11 @@ pub struct Mutator<'a> {
     pub donor: &'a Code,
 }
 
-type Statement = Vec<Word>;
+type MutableStatement = Vec<Word>;
 
 impl Mutator<'_> {
     pub fn copy(&mut self, code: &Code, edits: Edits) -> Code {
-        let mut statements: Vec<Statement> = code.statements().map(<[Word]>::to_vec).collect();
+        let mut statements: Vec<MutableStatement> = code.statements().map(<[Word]>::to_vec).collect();
         let mut budget = (edits.statements * code.body().len() as f32) as usize;
         while budget > 0 && !statements.is_empty() {
             budget = budget.saturating_sub(self.edit(&mut statements, code, budget).max(1));
@@ -99,7 +99,7 @@ impl Mutator<'_> {
     }
 
     /// Makes one edit of about `budget` words, and returns how many words it touched.
-    fn edit(&mut self, statements: &mut Vec<Statement>, host: &Code, budget: usize) -> usize {
+    fn edit(&mut self, statements: &mut Vec<MutableStatement>, host: &Code, budget: usize) -> usize {
         let at = self.rng.usize(..statements.len());
         let length = statements[at].len();
         match self.rng.usize(..10) {
@@ -126,7 +126,7 @@ impl Mutator<'_> {
     }
 
     /// Returns a few consecutive statements of the donor, of at most `budget` words.
-    fn borrowed_block(&mut self, host: &Code, mut budget: usize) -> Vec<Statement> {
+    fn borrowed_block(&mut self, host: &Code, mut budget: usize) -> Vec<MutableStatement> {
         let donor = self.donor;
         let (start, length) = (self.rng.usize(..donor.statements().len().max(1)), self.rng.usize(1..5));
         let mut block = Vec::new();
@@ -141,7 +141,7 @@ impl Mutator<'_> {
     }
 
     /// Replaces a few words with a few of the donor's.
-    fn rewrite(&mut self, statement: &mut Statement, host: &Code, budget: usize) -> usize {
+    fn rewrite(&mut self, statement: &mut MutableStatement, host: &Code, budget: usize) -> usize {
         let mut random_range = |words: usize| {
             let start = self.rng.usize(..=words);
             start..words.min(start + self.rng.usize(..=budget.min(7)))
@@ -153,7 +153,7 @@ impl Mutator<'_> {
     }
 
     /// Gives the contents of a pair of parentheses a statement and a name of their own.
-    fn extract_variable(&mut self, statements: &mut Vec<Statement>, at: usize) -> usize {
+    fn extract_variable(&mut self, statements: &mut Vec<MutableStatement>, at: usize) -> usize {
         let statement = &mut statements[at];
         let open = statement.iter().position(|word| word.is(TokenKind::OpenParen));
         let close = statement.iter().rposition(|word| word.is(TokenKind::CloseParen));
@@ -169,7 +169,7 @@ impl Mutator<'_> {
     }
 
     /// Returns the donor's words, with some of their variables replaced by the host's.
-    fn adapted(&mut self, words: &[Word], host: &Code) -> Statement {
+    fn adapted(&mut self, words: &[Word], host: &Code) -> MutableStatement {
         let mut adapt = |&word: &Word| match self.rng.choice(host.body()) {
             Some(&own) if word.role() == Role::Variable && own.role() == Role::Variable => own,
             _ => word,
@@ -180,7 +180,7 @@ impl Mutator<'_> {
     /// Changes each chosen name everywhere.
     fn renamed(&mut self, code: &Code, edits: Edits) -> Code {
         let mut names: FxHashMap<Word, Word> = FxHashMap::default();
-        let mut rename = |words: &[Word]| -> Statement {
+        let mut rename = |words: &[Word]| -> MutableStatement {
             let renamed = words.iter().map(|&word| {
                 let share = match word.role() {
                     Role::Syntax => return word,

@@ -17,7 +17,7 @@ const COLOURS: [RGBColor; 5] = [
     RGBColor(230, 159, 0),
 ];
 
-type Line = (String, Vec<(f64, f64)>);
+type PlotLine = (String, Vec<(f64, f64)>);
 
 /// A file's name and text.
 pub type Plot = (&'static str, String);
@@ -26,7 +26,7 @@ pub type Plot = (&'static str, String);
 pub fn losses<'a>(runs: impl IntoIterator<Item = (&'a str, &'a Losses)>) -> Result<Plot> {
     let line =
         |name: String, first: u32, losses: &[f64]| (name, (first..).map(f64::from).zip(losses.to_vec()).collect());
-    let lines: Vec<Line> = runs
+    let lines: Vec<PlotLine> = runs
         .into_iter()
         .flat_map(|(name, run)| {
             [line(format!("{name} training"), 1, &run.training), line(format!("{name} held out"), 0, &run.validation)]
@@ -38,17 +38,17 @@ pub fn losses<'a>(runs: impl IntoIterator<Item = (&'a str, &'a Losses)>) -> Resu
 }
 
 pub fn precision_recall<'a>(curves: impl IntoIterator<Item = (&'a str, &'a Curve)>) -> Result<Plot> {
-    let lines: Vec<Line> = curves.into_iter().map(|(name, curve)| (name.to_owned(), curve.0.clone())).collect();
+    let lines: Vec<PlotLine> = curves.into_iter().map(|(name, curve)| (name.to_owned(), curve.0.clone())).collect();
     let lowest = points(&lines).fold(0.99, |lowest, point| point.1.min(lowest));
     let ranges = [0.0..1.0, lowest..1.0 + (1.0 - lowest) / 20.0];
     Ok(("precision-recall.svg", draw(["recall", "precision"], ranges, SeriesLabelPosition::LowerLeft, &lines)?))
 }
 
-fn points(lines: &[Line]) -> impl Iterator<Item = &(f64, f64)> {
+fn points(lines: &[PlotLine]) -> impl Iterator<Item = &(f64, f64)> {
     lines.iter().flat_map(|(_, points)| points)
 }
 
-fn draw(titles: [&str; 2], [x, y]: [Range<f64>; 2], legend: SeriesLabelPosition, lines: &[Line]) -> Result<String> {
+fn draw(titles: [&str; 2], [x, y]: [Range<f64>; 2], legend: SeriesLabelPosition, lines: &[PlotLine]) -> Result<String> {
     let mut svg = String::new();
     {
         let (area, font) = (SVGBackend::with_string(&mut svg, (640, 420)).into_drawing_area(), ("sans-serif", 16));

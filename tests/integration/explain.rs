@@ -49,3 +49,20 @@ fn explaining_changes_no_finding() {
 fn a_format_that_has_no_place_for_reasons_is_refused() {
     Repo::with(&[TOTAL]).run(&["scan", "--explain", "--format=sarif"]).assert_fails_with(&["--explain"]);
 }
+
+#[test]
+fn a_changed_method_that_is_in_no_pair_says_why() {
+    let repo = Repo::with(&[TOTAL]);
+    repo.class("src/A.java", &[&TOTAL.replacen("return", "audit(); return", 1)]);
+    repo.class("src/B.java", &["int one() { return 1; }", RETRY]);
+    insta::assert_snapshot!("alone", repo.run(&["scan", "--explain"]).stdout);
+}
+
+#[test]
+fn a_pair_that_is_reported_from_one_side_is_not_listed_as_dropped_from_the_other() {
+    let repo = Repo::with(&[TOTAL]);
+    repo.class("src/A.java", &[TOTAL_EDITED]).class("src/B.java", &[TOTAL_EDITED]).class("src/C.java", &[TOTAL_EDITED]);
+    assert_eq!(repo.scan(&[]).len(), 1);
+    let of_clones: Vec<String> = dropped(&repo).into_iter().filter(|pair| pair.starts_with("clone ")).collect();
+    assert!(of_clones.is_empty(), "{of_clones:?}");
+}

@@ -54,7 +54,7 @@ fn raw_string(lexer: &mut Lexer<Lexeme>) {
 
 /// This tells which branch of an open `#if` the lexer is in.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Branch {
+enum ConditionalBranch {
     First,
     Further,
     /// The branch of `#if 0` is never compiled, so it counts as a comment.
@@ -63,9 +63,9 @@ enum Branch {
 
 /// This describes an `#if` whose `#endif` has not been read yet.
 struct Conditional {
-    own: Branch,
+    own: ConditionalBranch,
     /// This is the least live of the branches around it.
-    around: Branch,
+    around: ConditionalBranch,
 }
 
 /// Returns the tokens, without `#include` lines, the lines of conditionals, and what `#if 0` leaves out. `text` must be
@@ -79,21 +79,27 @@ pub fn tokenize(text: &str) -> Vec<CToken> {
         let Ok(lexeme) = lexed else { continue };
         let branch = match conditionals.last() {
             Some(innermost) => innermost.own.max(innermost.around),
-            None => Branch::First,
+            None => ConditionalBranch::First,
         };
         if lexeme == Lexeme::Hash && is_line_start {
             let line = rest_of_line(&mut lexer);
             let word = |at: usize| line.get(at).map(|token| &text[token.span()]);
             match (word(0).unwrap_or_default(), conditionals.last_mut()) {
                 ("if", _) if (word(1), word(2)) == (Some("0"), None) => {
-                    conditionals.push(Conditional { own: Branch::Never, around: branch })
+                    conditionals.push(Conditional { own: ConditionalBranch::Never, around: branch })
                 }
-                ("if" | "ifdef" | "ifndef", _) => conditionals.push(Conditional { own: Branch::First, around: branch }),
+                ("if" | "ifdef" | "ifndef", _) => {
+                    conditionals.push(Conditional { own: ConditionalBranch::First, around: branch })
+                }
                 ("else" | "elif", Some(Conditional { own, .. })) => {
-                    *own = if *own == Branch::Never { Branch::First } else { Branch::Further }
+                    *own = if *own == ConditionalBranch::Never {
+                        ConditionalBranch::First
+                    } else {
+                        ConditionalBranch::Further
+                    }
                 }
                 ("endif", _) => drop(conditionals.pop()),
-                ("define", _) if branch != Branch::Never => {
+                ("define", _) if branch != ConditionalBranch::Never => {
                     tokens.extend(line.iter().map(|&token| CToken { token, is_structure: false }));
                 }
                 _ => {}
@@ -101,10 +107,10 @@ pub fn tokenize(text: &str) -> Vec<CToken> {
             continue;
         }
         is_line_start = lexeme == Lexeme::LineEnd;
-        if branch != Branch::Never
+        if branch != ConditionalBranch::Never
             && let Some(token) = token(lexeme, &lexer)
         {
-            tokens.push(CToken { token, is_structure: branch == Branch::First });
+            tokens.push(CToken { token, is_structure: branch == ConditionalBranch::First });
         }
     }
     tokens

@@ -57,18 +57,18 @@ pub(super) fn boilerplate(file: &ParsedFile, method: &Method) -> Option<Ignored>
     if only_calls_another_constructor(&file.tokens()[method.body()]) {
         return Some(Ignored::Boilerplate("only passes its values on"));
     }
-    if let Some(reason) = listing(&file.tokens()[method.body()], &statements) {
+    if let Some(reason) = data_or_assignments(&file.tokens()[method.body()], &statements) {
         return Some(reason);
     }
     only_forwards(name, &statements).then_some(Ignored::Boilerplate("only passes its values on"))
 }
 
 pub(super) fn boilerplate_block(file: &ParsedFile, tokens: Range<usize>) -> Option<Ignored> {
-    listing(&file.tokens()[tokens.clone()], &TokenRun::all_in(file, tokens))
+    data_or_assignments(&file.tokens()[tokens.clone()], &TokenRun::all_in(file, tokens))
 }
 
 /// Recognises code that only lists things: assignments to fields, the arms of a switch, or literals.
-fn listing(tokens: &[Token], statements: &[TokenRun]) -> Option<Ignored> {
+fn data_or_assignments(tokens: &[Token], statements: &[TokenRun]) -> Option<Ignored> {
     let shape = if statements.iter().all(|statement| statement.only_stores()) {
         "only assigns fields"
     } else if is_switch_table(statements) {

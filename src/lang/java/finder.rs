@@ -10,7 +10,7 @@ use super::outline::Outline;
 use crate::lang::{Class, Declaration, JAVA, Method, Spelling, Token, TokenKind};
 
 pub(super) fn outline(text: &str, tokens: &[Token]) -> Outline {
-    let mut finder = Finder {
+    let mut finder = MethodFinder {
         text,
         tokens,
         frame: Frame::new(Inside::Members, 0, Context::default()),
@@ -119,7 +119,7 @@ impl Frame {
     }
 }
 
-struct Finder<'a> {
+struct MethodFinder<'a> {
     text: &'a str,
     tokens: &'a [Token],
     frame: Frame,
@@ -130,7 +130,7 @@ struct Finder<'a> {
     last_arrow: usize,
 }
 
-impl Finder<'_> {
+impl MethodFinder<'_> {
     /// Reads the token at `at`, and returns the next one to read.
     fn step(&mut self, at: usize) -> usize {
         let previous = self.kind_before(at, 1);

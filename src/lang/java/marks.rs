@@ -159,7 +159,7 @@ fn may_open_enum_constant(file: &ParsedFile, start: usize) -> bool {
         && matches!(file.kind(name + 1), Some(TokenKind::Comma | TokenKind::OpenParen))
 }
 
-struct Comment {
+struct MarkingComment {
     offset: usize,
     next_token: usize,
     /// This is true if code stands before the comment on its line.
@@ -167,12 +167,12 @@ struct Comment {
 }
 
 /// Returns the places where `phrase` stands outside any token, and so in a comment.
-fn comments<'a>(file: &'a ParsedFile, phrase: &'a str) -> impl Iterator<Item = Comment> {
+fn comments<'a>(file: &'a ParsedFile, phrase: &'a str) -> impl Iterator<Item = MarkingComment> {
     memmem::find_iter(file.text().as_bytes(), phrase).filter_map(|offset| {
         let next_token = file.tokens().partition_point(|token| token.span().start <= offset);
         let previous_end = next_token.checked_sub(1).map(|previous| file.tokens()[previous].span().end);
         let follows_code = previous_end.is_some_and(|end| file.line_at(end) == file.line_at(offset));
-        previous_end.is_none_or(|end| end <= offset).then_some(Comment { offset, next_token, follows_code })
+        previous_end.is_none_or(|end| end <= offset).then_some(MarkingComment { offset, next_token, follows_code })
     })
 }
 

@@ -78,7 +78,7 @@ fn is_overridable(file: &ParsedFile, method: &Method) -> bool {
 }
 
 #[derive(PartialEq)]
-enum Part<'a> {
+enum CodePart<'a> {
     /// This is one of the method's own variables, which are numbered in the order of their declarations.
     Local(usize),
     Token(Spelling<'a>),
@@ -106,16 +106,16 @@ impl<'a> Side<'a> {
         tokens
     }
 
-    fn code(&self) -> Vec<Part<'a>> {
+    fn code(&self) -> Vec<CodePart<'a>> {
         let mut numbers = FxHashMap::default();
         let tokens = self.tokens();
         let mut code = Vec::with_capacity(tokens.len());
         for at in tokens {
             if let Some(declaration) = self.declarations.get(&at) {
                 let next = numbers.len();
-                code.push(Part::Local(*numbers.entry(declaration).or_insert(next)));
+                code.push(CodePart::Local(*numbers.entry(declaration).or_insert(next)));
             } else {
-                code.push(Part::Token(self.file.spelling(at)));
+                code.push(CodePart::Token(self.file.spelling(at)));
             }
         }
         code

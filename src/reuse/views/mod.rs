@@ -7,7 +7,7 @@ mod stylistic;
 use lexical::{Dense, Sparse, Vocabulary, trigrams, unit_vector, without};
 use rayon::prelude::*;
 use structural::{Function, summary};
-use stylistic::Style;
+use stylistic::StyleCounts;
 
 use super::ReuseLanguage;
 
@@ -46,7 +46,7 @@ struct Profile {
     /// These include the reserved words.
     baseline_trigrams: Sparse,
     functions: Vec<Function>,
-    style: Style,
+    style: StyleCounts,
 }
 
 /// Compares one file with many others.
@@ -69,7 +69,7 @@ impl Profiles {
                 (
                     vectors.map(|trigrams| unit_vector(&trigrams)),
                     Function::all(&signatures),
-                    Style::new(text, signatures.len()),
+                    StyleCounts::new(text, signatures.len()),
                 )
             });
             for ([trigrams, baseline_trigrams], functions, style) in read.collect::<Vec<_>>() {

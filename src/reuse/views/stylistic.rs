@@ -5,9 +5,9 @@ use rustc_hash::FxHashSet;
 use super::lexical::is_in_word;
 
 /// The vector has length one, or is all zeros.
-pub(super) struct Style([f64; 11]);
+pub(super) struct StyleCounts([f64; 11]);
 
-impl Style {
+impl StyleCounts {
     pub fn new(text: &str, functions: usize) -> Self {
         let letters = |is_counted: fn(&char) -> bool| text.chars().filter(is_counted).count() as f64;
         let lines = |is_empty: bool| text.lines().filter(|line| line.trim().is_empty() == is_empty).count() as f64;

@@ -36,7 +36,7 @@ pub(super) struct ChangedFile {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Comparison {
+pub(super) struct CommitComparison {
     pub base_commit: CommitRef,
     pub merge_base_commit: CommitRef,
 }
@@ -62,7 +62,7 @@ impl<'a> Api<'a> {
         self.client.list(&format!("{}/pulls?state=open&head={head}", self.route))
     }
 
-    pub(super) fn compare(&self, branch: &str, head: &CommitId) -> Answer<Comparison> {
+    pub(super) fn compare(&self, branch: &str, head: &CommitId) -> Answer<CommitComparison> {
         self.client.get(&format!("{}/compare/{}...{head}?per_page=1", self.route, url_path(branch.as_bytes())))
     }
 

@@ -26,13 +26,13 @@ pub(super) struct Pull {
     #[serde(default)]
     pub draft: bool,
     #[serde(default)]
-    pub labels: Vec<Label>,
+    pub labels: Vec<PullRequestLabel>,
     pub head: Branch,
     pub base: Branch,
 }
 
 #[derive(Clone, Deserialize)]
-pub(super) struct Label {
+pub(super) struct PullRequestLabel {
     pub name: String,
 }
 

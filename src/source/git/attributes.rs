@@ -14,9 +14,9 @@ use rustc_hash::FxHashMap;
 use super::{Repository, gix_id};
 use crate::source::{Content, FileChange, Files, ObjectId, Trees};
 
-pub struct Attributes(Mutex<Lookup>);
+pub struct Attributes(Mutex<AttributeLookup>);
 
-struct Lookup {
+struct AttributeLookup {
     stack: gix::worktree::Stack,
     objects: gix::OdbHandle,
     outcome: Outcome,
@@ -37,7 +37,7 @@ impl Repository {
         };
         let stack = self.gix.attributes_only(&files, source).context("cannot read .gitattributes")?;
         let outcome = stack.selected_attribute_matches(names.iter().copied());
-        Ok(Attributes(Mutex::new(Lookup {
+        Ok(Attributes(Mutex::new(AttributeLookup {
             stack: stack.detach(),
             objects: self.gix.objects.clone(),
             outcome,
@@ -71,7 +71,7 @@ impl Repository {
 impl Attributes {
     /// Returns the position in `names` of the first attribute that is set for `path`.
     pub fn first_set(&self, path: &BStr) -> Option<usize> {
-        let Lookup { stack, objects, outcome, answers } = &mut *self.0.lock().ok()?;
+        let AttributeLookup { stack, objects, outcome, answers } = &mut *self.0.lock().ok()?;
         if let Some(&answer) = answers.get(path) {
             return answer;
         }

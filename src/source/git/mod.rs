@@ -87,7 +87,7 @@ impl Repository {
     pub fn file_in(&self, tree: ObjectId, path: &Path) -> Result<Option<Vec<u8>>> {
         match self.node_in(tree, path)? {
             None => Ok(None),
-            Some(Node::File(Content::Blob(id))) => Ok(Some(self.blobs().blob(id)??)),
+            Some(TreeEntry::File(Content::Blob(id))) => Ok(Some(self.blobs().blob(id)??)),
             Some(_) => bail!("it is not a regular file"),
         }
     }
@@ -95,15 +95,15 @@ impl Repository {
     /// Returns what `tree` has at `path`, if that is a file or a link.
     pub fn content_in(&self, tree: ObjectId, path: &Path) -> Result<Option<Content>> {
         match self.node_in(tree, path)? {
-            Some(Node::File(content)) => Ok(Some(content)),
+            Some(TreeEntry::File(content)) => Ok(Some(content)),
             _ => Ok(None),
         }
     }
 
-    fn node_in(&self, tree: ObjectId, path: &Path) -> Result<Option<Node>> {
+    fn node_in(&self, tree: ObjectId, path: &Path) -> Result<Option<TreeEntry>> {
         let path: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
         match self.tree(tree)?.get_path(&path) {
-            Ok(entry) => Ok(Some(Node::new(entry.filemode() as u32, entry.id().as_bytes()))),
+            Ok(entry) => Ok(Some(TreeEntry::new(entry.filemode() as u32, entry.id().as_bytes()))),
             Err(error) if error.code() == git2::ErrorCode::NotFound => Ok(None),
             Err(error) => Err(error.into()),
         }
@@ -162,13 +162,13 @@ fn gix_id(id: ObjectId, hash: gix::hash::Kind) -> gix::ObjectId {
 }
 
 /// Classifies an entry of a tree or of the staging area by its file mode.
-enum Node {
+enum TreeEntry {
     Folder(ObjectId),
     File(Content),
     Submodule,
 }
 
-impl Node {
+impl TreeEntry {
     fn new(mode: u32, id: &[u8]) -> Self {
         match mode & 0o170_000 {
             0o040_000 => Self::Folder(ObjectId::new(id)),

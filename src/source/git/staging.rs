@@ -5,7 +5,7 @@ use bstr::{BStr, BString, ByteSlice};
 use gix::index::entry::{Flags, Stage};
 use gix::index::{State, extension};
 
-use super::{Node, Repository};
+use super::{Repository, TreeEntry};
 use crate::source::{FileChange, ObjectId, Snapshot, compose};
 
 impl Repository {
@@ -50,31 +50,31 @@ impl Repository {
             }
             for (path, node) in self.children(folder.as_bstr(), id)? {
                 match node {
-                    Node::Folder(id) => {
+                    TreeEntry::Folder(id) => {
                         let name = &path[folder.len()..path.len() - 1];
                         let child = cached.and_then(|tree| tree.children.iter().find(|child| *child.name == *name));
                         folders.push((path, id, child));
                     }
-                    Node::File(content) => removed.push(FileChange { path, old: Some(content), new: None }),
-                    Node::Submodule => {}
+                    TreeEntry::File(content) => removed.push(FileChange { path, old: Some(content), new: None }),
+                    TreeEntry::Submodule => {}
                 }
             }
         }
 
         // A path in conflict counts as our side, and one marked by `git add -N` is not staged yet.
         let entries = staging.entries().iter().zip(unchanged);
-        let mut staged: Vec<(BString, Node)> = entries
+        let mut staged: Vec<(BString, TreeEntry)> = entries
             .filter(|(entry, unchanged)| !unchanged && !entry.flags.contains(Flags::INTENT_TO_ADD))
             .filter(|(entry, _)| matches!(entry.stage(), Stage::Unconflicted | Stage::Ours))
-            .map(|(entry, _)| (entry.path(staging).to_owned(), Node::new(entry.mode.bits(), entry.id.as_bytes())))
+            .map(|(entry, _)| (entry.path(staging).to_owned(), TreeEntry::new(entry.mode.bits(), entry.id.as_bytes())))
             .collect();
         let mut added = Vec::new();
         while let Some((path, node)) = staged.pop() {
             match node {
                 // In a sparse index, one entry can stand for a whole folder.
-                Node::Folder(id) => staged.extend(self.children(path.as_bstr(), id)?),
-                Node::File(content) => added.push(FileChange { path, old: None, new: Some(content) }),
-                Node::Submodule => {}
+                TreeEntry::Folder(id) => staged.extend(self.children(path.as_bstr(), id)?),
+                TreeEntry::File(content) => added.push(FileChange { path, old: None, new: Some(content) }),
+                TreeEntry::Submodule => {}
             }
         }
         Ok(Snapshot { tree, uncommitted: compose(removed, added) })

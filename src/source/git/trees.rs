@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result};
 use bstr::{BStr, BString, ByteSlice};
 
-use super::{Node, Repository, gix_id};
+use super::{Repository, TreeEntry, gix_id};
 use crate::source::{Content, FileChange, ObjectId, Trees, compose};
 
 /// Holds what the old tree and the new tree have at one path.
@@ -42,16 +42,16 @@ impl Trees for Repository {
             let mut files: BTreeMap<BString, Versions<Content>> = BTreeMap::new();
             for (path, node) in children(trees.old)? {
                 match node {
-                    Node::Folder(id) => subfolders.entry(path).or_default().old = Some(id),
-                    Node::File(content) => files.entry(path).or_default().old = Some(content),
-                    Node::Submodule => {}
+                    TreeEntry::Folder(id) => subfolders.entry(path).or_default().old = Some(id),
+                    TreeEntry::File(content) => files.entry(path).or_default().old = Some(content),
+                    TreeEntry::Submodule => {}
                 }
             }
             for (path, node) in children(trees.new)? {
                 match node {
-                    Node::Folder(id) => subfolders.entry(path).or_default().new = Some(id),
-                    Node::File(content) => files.entry(path).or_default().new = Some(content),
-                    Node::Submodule => {}
+                    TreeEntry::Folder(id) => subfolders.entry(path).or_default().new = Some(id),
+                    TreeEntry::File(content) => files.entry(path).or_default().new = Some(content),
+                    TreeEntry::Submodule => {}
                 }
             }
             folders.extend(subfolders);
@@ -77,11 +77,11 @@ impl Repository {
     }
 
     /// Returns the entries of `tree`, with `folder` in front of their names. The paths of folders end in `/`.
-    pub(super) fn children(&self, folder: &BStr, tree: ObjectId) -> Result<Vec<(BString, Node)>> {
+    pub(super) fn children(&self, folder: &BStr, tree: ObjectId) -> Result<Vec<(BString, TreeEntry)>> {
         let tree = self.tree(tree)?;
         let children = tree.iter().map(|entry| {
-            let node = Node::new(entry.filemode() as u32, entry.id().as_bytes());
-            let slash: &[u8] = if matches!(node, Node::Folder(_)) { b"/" } else { b"" };
+            let node = TreeEntry::new(entry.filemode() as u32, entry.id().as_bytes());
+            let slash: &[u8] = if matches!(node, TreeEntry::Folder(_)) { b"/" } else { b"" };
             ([folder.as_bytes(), entry.name_bytes(), slash].concat().into(), node)
         });
         Ok(children.collect())

@@ -14,7 +14,7 @@ use gix::index::entry::{Flags, Mode, Stage, Stat, stat};
 use gix::index::{Entry, State};
 use rayon::prelude::*;
 
-use super::{Blobs, Node, Repository, gix_id};
+use super::{Blobs, Repository, TreeEntry, gix_id};
 use crate::source::{Content, FileChange, ObjectId, Snapshot, Trees, compose};
 
 impl Repository {
@@ -104,7 +104,7 @@ struct Disk<'a> {
 impl Disk<'_> {
     fn change(&self, entry: &Entry) -> Option<FileChange> {
         let path = entry.path(self.staging);
-        let Node::File(content) = Node::new(entry.mode.bits(), entry.id.as_bytes()) else { return None };
+        let TreeEntry::File(content) = TreeEntry::new(entry.mode.bits(), entry.id.as_bytes()) else { return None };
         let relative = path.to_path_lossy();
         let file = self.root.join(&relative);
         // In a sparse checkout, git also checks a skipped file if it is on disk after all.

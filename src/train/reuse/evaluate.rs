@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Collection, collections};
-use crate::reuse::{Candidates, Judge, Profiles, ReuseLanguage, Strategy, Template, Views, reused};
+use crate::reuse::{FileCandidates, Judge, Profiles, ReuseLanguage, Strategy, Template, Views, reused};
 use crate::support::Progress;
 use crate::train::{Confusion, DataSet};
 
@@ -17,18 +17,18 @@ pub struct Measured {
     pub name: String,
     pub language: ReuseLanguage,
     pub files: usize,
-    pub counts: Counts,
+    pub counts: StrategyCounts,
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Counts {
+pub struct StrategyCounts {
     /// These are in the order of [`Strategy::ALL`].
     pub methods: [Confusion; Strategy::ALL.len()],
     /// These are in the order of [`Views::NAMES`] and of [`SWEEP`].
     pub sweeps: [[Confusion; SWEEP.len()]; Views::NAMES.len()],
 }
 
-impl Counts {
+impl StrategyCounts {
     fn plus(mut self, other: Self) -> Self {
         let own = self.methods.iter_mut().chain(self.sweeps.as_flattened_mut());
         for (own, other) in own.zip(other.methods.iter().chain(other.sweeps.as_flattened())) {
@@ -46,7 +46,7 @@ pub fn evaluate(sets: &[DataSet], judge: &Judge, progress: &dyn Progress) -> Res
         let own = collections.iter().flatten().filter(|collection| collection.language == language);
         let mut measured = own.map(|collection| measure(collection, judge, progress)).collect::<Result<Vec<_>>>()?;
         if measured.len() > 1 {
-            let counts = measured.iter().map(|each| each.counts).fold(Counts::default(), Counts::plus);
+            let counts = measured.iter().map(|each| each.counts).fold(StrategyCounts::default(), StrategyCounts::plus);
             measured.push(Measured {
                 name: "all".into(),
                 language,
@@ -67,12 +67,12 @@ fn measure(
     judge: &Judge,
     progress: &dyn Progress,
 ) -> Result<Measured> {
-    let candidates = Candidates::find(&Vec::from_iter(&collection.files), &Template::default(), progress);
+    let candidates = FileCandidates::find(&Vec::from_iter(&collection.files), &Template::default(), progress);
     let by_default = FxHashMap::from_iter(reused(&candidates, judge, language));
     let (profiles, tree) = (Profiles::new(&collection.texts, language), judge.tree(language)?);
     progress.start("Comparing", collection.files.len());
     let rows = profiles.rows().inspect(|_| progress.step()).map(|(a, viewer, later)| {
-        let mut counts = Counts::default();
+        let mut counts = StrategyCounts::default();
         for (b, is_reuse) in later.filter_map(|b| Some((b, collection.label([a, b])?))) {
             let views = viewer.views(b);
             for (count, method) in counts.methods.iter_mut().zip(Strategy::ALL) {
@@ -96,6 +96,6 @@ fn measure(
         name: name.to_owned(),
         language,
         files: collection.files.len(),
-        counts: rows.reduce(Counts::default, Counts::plus),
+        counts: rows.reduce(StrategyCounts::default, StrategyCounts::plus),
     })
 }

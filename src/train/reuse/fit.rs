@@ -13,7 +13,7 @@ use smartcore::tree::decision_tree_classifier::{
 };
 
 use super::{Collection, collections};
-use crate::reuse::{Candidates, Judge, Node, OfLanguage, Profiles, ReuseLanguage, Template};
+use crate::reuse::{FileCandidates, Judge, OfLanguage, Profiles, ReuseLanguage, Template, TreeNode};
 use crate::support::Progress;
 use crate::train::DataSet;
 
@@ -24,7 +24,7 @@ const MIN_REUSED: usize = 5;
 /// Of a collection's unrelated pairs, the tree sees an even sample of about this many.
 const MAX_UNRELATED: usize = 100_000;
 
-struct Example {
+struct TreeExample {
     margins: [f32; 2],
     is_reuse: bool,
     language: ReuseLanguage,
@@ -35,10 +35,10 @@ pub fn fit(sets: &[DataSet], progress: &dyn Progress) -> Result<Judge> {
         sets.iter().map(collections).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
     let mut examples = Vec::new();
     for collection @ &Collection { language, .. } in &collections {
-        let candidates = Candidates::find(&Vec::from_iter(&collection.files), &Template::default(), progress);
+        let candidates = FileCandidates::find(&Vec::from_iter(&collection.files), &Template::default(), progress);
         for &(pair, margins) in &candidates.pairs {
             let labels = candidates.files(pair).filter_map(|files| collection.label(files));
-            examples.extend(labels.map(|is_reuse| Example { margins, is_reuse, language }));
+            examples.extend(labels.map(|is_reuse| TreeExample { margins, is_reuse, language }));
         }
     }
     let unrelated = || examples.iter().filter(|example| !example.is_reuse);
@@ -52,7 +52,7 @@ pub fn fit(sets: &[DataSet], progress: &dyn Progress) -> Result<Judge> {
     let settings = LogisticRegressionParameters::default().with_alpha(REGULARISATION);
     let regression = LogisticRegression::fit(&DenseMatrix::from_2d_vec(&rows)?, &labels, settings)?;
     let mut judge = Judge {
-        weights: [0, 1].map(|family| *regression.coefficients().get((0, family)) as f32),
+        weights: [0, 1].map(|level| *regression.coefficients().get((0, level)) as f32),
         bias: *regression.intercept().get((0, 0)) as f32,
         trained_files: collections.iter().map(|collection| collection.files.len()).max().unwrap_or(1),
         growth: 0.0,
@@ -76,7 +76,7 @@ pub fn fit(sets: &[DataSet], progress: &dyn Progress) -> Result<Judge> {
 
 /// Fits a tree that is as near to the paper's J48 as smartcore allows. It splits by entropy, has at least two pairs
 /// in a leaf, and is not pruned.
-fn tree<'a>(collections: impl Iterator<Item = &'a Collection<'a>>) -> Result<Vec<Node>> {
+fn tree<'a>(collections: impl Iterator<Item = &'a Collection<'a>>) -> Result<Vec<TreeNode>> {
     let mut table: (Vec<Vec<f32>>, Vec<u8>) = Default::default();
     for collection in collections {
         let profiles = Profiles::new(&collection.texts, collection.language);
@@ -91,7 +91,7 @@ fn tree<'a>(collections: impl Iterator<Item = &'a Collection<'a>>) -> Result<Vec
     }
     let (rows, labels) = table;
     if !labels.contains(&1) || !labels.contains(&0) {
-        return Ok(vec![Node::Leaf { is_reuse: labels.contains(&1) }]);
+        return Ok(vec![TreeNode::Leaf { is_reuse: labels.contains(&1) }]);
     }
     let settings =
         DecisionTreeClassifierParameters::default().with_criterion(SplitCriterion::Entropy).with_min_samples_leaf(2);
@@ -105,8 +105,8 @@ fn tree<'a>(collections: impl Iterator<Item = &'a Collection<'a>>) -> Result<Vec
     let Fitted { nodes } = serde_json::from_value(serde_json::to_value(fitted)?)
         .map_err(|error| anyhow!("the tree cannot be read: {error}"))?;
     let node = |node: FittedNode| match (node.split_value, node.true_child, node.false_child) {
-        (Some(at), Some(below), Some(above)) => Node::Split { view: node.split_feature, at, below, above },
-        _ => Node::Leaf { is_reuse: node.output == 1 },
+        (Some(at), Some(below), Some(above)) => TreeNode::Split { view: node.split_feature, at, below, above },
+        _ => TreeNode::Leaf { is_reuse: node.output == 1 },
     };
     Ok(nodes.into_iter().map(node).collect())
 }
