@@ -24,6 +24,11 @@ pub trait Network: Module + Sync + 'static {
 
     fn picture(image: &Self::Image) -> Picture;
 
+    /// This is called with all the pairs before their images are drawn, for work that is cheaper in bulk.
+    fn prepare(_pairs: &[(&Sketch, &Sketch)]) -> Result<()> {
+        Ok(())
+    }
+
     /// Returns, for each image, the log of the odds that it shows a clone, in one column for each [`Placement`].
     ///
     /// [`Placement`]: super::Placement
@@ -61,6 +66,7 @@ pub(super) struct NetworkScorer<N> {
 
 impl<N: Network> Scorer for NetworkScorer<N> {
     fn score(&self, pairs: &[(&Sketch, &Sketch)]) -> Result<Vec<Scores>> {
+        N::prepare(pairs)?;
         self.network.scores(pairs, |(a, b)| N::image(a, b), &self.processor)
     }
 

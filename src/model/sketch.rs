@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use anyhow::Result;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::local_alignment::Seed;
@@ -203,6 +204,14 @@ impl Sketch {
             None => Vec::new(),
         };
         Ok(self.token_kinds.get_or_init(|| kinds))
+    }
+
+    /// Reads the token kinds of many sketches file by file, so that each file is parsed only once.
+    pub fn read_token_kinds<'a>(sketches: impl Iterator<Item = &'a Self>) -> Result<()> {
+        let mut unread: Vec<&Self> = sketches.filter(|sketch| sketch.token_kinds.get().is_none()).collect();
+        unread.par_sort_unstable_by_key(|sketch| sketch.origin.file());
+        let by_file = unread.par_chunk_by(|a, b| a.origin.file() == b.origin.file());
+        by_file.try_for_each(|in_file| in_file.iter().try_for_each(|sketch| sketch.token_kinds().map(drop)))
     }
 
     pub(super) fn all_statements(&self) -> &[StatementSketch] {

@@ -95,6 +95,10 @@ impl Network for LeNet {
         Self::of_variant(Variant::Standard, device)
     }
 
+    fn prepare(pairs: &[(&Sketch, &Sketch)]) -> Result<()> {
+        Sketch::read_token_kinds(pairs.iter().flat_map(|&(a, b)| [a, b]))
+    }
+
     fn image(a: &Sketch, b: &Sketch) -> Result<Self::Image> {
         Ok([TokenPrefix::of(a.token_kinds()?), TokenPrefix::of(b.token_kinds()?)])
     }

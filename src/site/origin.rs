@@ -25,6 +25,13 @@ impl CodeOrigin {
         Self::InFile { files: files.clone(), file: file.clone(), first_token, statements: None }
     }
 
+    pub fn file(&self) -> Option<&SourceFile> {
+        match self {
+            Self::InFile { file, .. } => Some(file),
+            Self::Unknown | Self::Text(..) => None,
+        }
+    }
+
     /// Returns the origin of a run of this method's statements.
     pub fn of_block(&self, block: &Range<usize>) -> Self {
         let mut origin = self.clone();
