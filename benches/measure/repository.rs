@@ -138,7 +138,8 @@ pub fn clonebot(folder: &Path, arguments: &[&str]) -> Command {
 pub fn source_files(source: &Path) -> Result<Vec<String>> {
     let files = Folder { root: source.to_owned() }.list(&["".into()], is_source, ANY_SOURCE_FILE)?;
     ensure!(!files.is_empty(), "{} holds no Java", source.display());
-    Ok(files.iter().map(ToString::to_string).collect())
+    // The list also names linked folders, which a scan reports as skipped.
+    Ok(files.iter().map(ToString::to_string).filter(|path| source.join(path).is_file()).collect())
 }
 
 /// Returns the source files that the default settings check.
