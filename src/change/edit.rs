@@ -10,6 +10,7 @@ use super::statement_diff::diff;
 use super::token_delta::{EditedWord, TokenDelta};
 use super::{Counterpart, Harmless, WorkingCode, hash_statement};
 use crate::lang::{Fragment, PlacedWord, Role, Spelling, TokenKind, Word, hash_values};
+use crate::site::MethodName;
 
 /// The reason why an edit does not count as missing from a copy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -219,7 +220,7 @@ fn local_variables(code: Fragment) -> impl Iterator<Item = Word> {
 }
 
 fn title(Fragment { file, method, .. }: Fragment) -> String {
-    format!("{}.{}", file.class_name(method), file.method_name(method))
+    MethodName::of(file, method).qualified()
 }
 
 #[cfg(test)]

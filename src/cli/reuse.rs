@@ -9,7 +9,6 @@ use super::{Status, Terminal};
 use crate::output::{json, summary};
 use crate::reuse::{Document, Finder, Judge, Reuse, ReuseLanguage, Strategy, Template, html, report};
 use crate::source::Encoding;
-use crate::support::Progress;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -77,9 +76,7 @@ pub fn run(arguments: Arguments, terminal: &Terminal) -> Result<Status> {
         Format::Csv => report::csv(&found)?,
         Format::Html => html::of_reuse(&found, &documents, &title)?,
     })?;
-    for line in summary::skipped_lines(&found.skipped) {
-        terminal.note(&line);
-    }
+    terminal.notes(summary::skipped_lines(&found.skipped));
     terminal.say(&report::closing_line(&found, documents.len()));
     Ok(Status::of(!found.groups.is_empty() && !exit_zero))
 }

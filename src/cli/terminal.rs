@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::finding::Report;
 use crate::output::{printable, summary};
-use crate::support::Progress;
+use crate::support::{NotesOnly, Progress};
 
 /// A stage that is over sooner shows no bar.
 const BAR_DELAY: Duration = Duration::from_millis(250);
@@ -33,7 +33,7 @@ impl Terminal {
 
     /// Returns a handle that shows only notes, for the parts of a job that draws its own bar.
     pub fn without_bars(&self) -> Arc<dyn Progress> {
-        Arc::new(WithoutBars(self.clone()))
+        Arc::new(NotesOnly(self.shared()))
     }
 
     /// It is not a failure if the reader closes the pipe early, as `head` does.
@@ -114,13 +114,5 @@ impl Progress for Terminal {
 
     fn note(&self, message: &str) {
         self.labelled("note", AnsiColor::Cyan, &printable(message));
-    }
-}
-
-struct WithoutBars(Terminal);
-
-impl Progress for WithoutBars {
-    fn note(&self, message: &str) {
-        self.0.note(message);
     }
 }

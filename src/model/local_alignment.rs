@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::alignment::Cell;
 use super::sketch::{Sketch, StatementSketch, total_words};
+use crate::support::overlap;
 
 /// Statements with fewer words, such as `return x`, are too common to be seeds.
 const MIN_SEED_WORDS: f32 = 5.0;
@@ -187,13 +188,15 @@ fn extend<'a>(at: impl Fn(usize, usize) -> Option<&'a StatementSketch>) -> (f32,
 /// Keeps the alignments with the most gain that do not overlap a better one on both sides.
 fn best_apart(mut found: Vec<(f32, LocalAlignment)>) -> Vec<LocalAlignment> {
     found.sort_by(|(gain, _), (other_gain, _)| other_gain.total_cmp(gain));
-    let overlap = |a: &Range<usize>, b: &Range<usize>| a.start < b.end && b.start < a.end;
     let mut kept: Vec<LocalAlignment> = Vec::new();
     for (_, [rows, columns]) in found {
         if kept.len() == MAX_ALIGNMENTS {
             break;
         }
-        if !kept.iter().any(|[kept_rows, kept_columns]| overlap(kept_rows, &rows) && overlap(kept_columns, &columns)) {
+        let overlaps_it = |[other_rows, other_columns]: &LocalAlignment| {
+            overlap(other_rows, &rows) > 0 && overlap(other_columns, &columns) > 0
+        };
+        if !kept.iter().any(overlaps_it) {
             kept.push([rows, columns]);
         }
     }

@@ -1,5 +1,7 @@
 //! Long jobs use this module to tell their caller what is going on.
 
+use std::ops::Deref;
+
 pub trait Progress: Send + Sync {
     /// Starts a stage of `steps` steps, and ends any stage before it.
     fn start(&self, _stage: &'static str, _steps: usize) {}
@@ -15,9 +17,9 @@ impl Progress for Silent {
 }
 
 /// A wrapper that passes on only notes. It is for the parts of a job that already shows its own progress.
-pub struct NotesOnly<'a>(pub &'a dyn Progress);
+pub struct NotesOnly<P>(pub P);
 
-impl Progress for NotesOnly<'_> {
+impl<P: Deref<Target: Progress> + Send + Sync> Progress for NotesOnly<P> {
     fn note(&self, message: &str) {
         self.0.note(message);
     }

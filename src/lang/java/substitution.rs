@@ -37,14 +37,15 @@ pub fn obstacle(original: Declared, copy: Declared, in_one_class: bool) -> Optio
     if !in_one_class && let Some(name) = ambiguous_name(&original, &copy) {
         return Some(Obstacle::Name(name));
     }
-    if original.effects() != copy.effects() {
+    let effects = original.effects();
+    if effects != copy.effects() {
         return Some(Obstacle::Modifiers);
     }
     // Two locks are the same only on one object or class.
     let has_one_lock =
         in_one_class && original.method.declaration.access.is_static == copy.method.declaration.access.is_static;
     let is_shared = |effect: &&str| is_in(NULL_CHECKS, effect) || (*effect == "synchronized" && has_one_lock);
-    if !original.effects().iter().all(is_shared) {
+    if !effects.iter().all(is_shared) {
         return Some(Obstacle::Modifiers);
     }
     is_overridable(original.file, original.method).then_some(Obstacle::Overridable)

@@ -66,14 +66,12 @@ fn view(finding: &Finding) -> View {
     paths.sort();
     paths.dedup();
     let notes = [("", wording::sentence(finding, &Plain)), ("What to do: ", wording::remedy_in(finding, &Plain))];
-    // The network judged a copied file's methods, and not the file.
-    let picture = finding.picture.as_ref().filter(|_| finding.rule() != Rule::CopiedFile);
     View {
         paths,
         places: places.into_iter().map(|place| [visible(&place.qualified_name()), path_and_lines(place)]).collect(),
         notes: notes.map(|(label, text)| [label.to_owned(), visible(&text) + "."]).into(),
         edit: finding.before().map(|before| diff::unified(before, &finding.copy.text, Some(1))),
-        picture: picture.map(|picture| shown_picture(picture, finding.first_match().score)),
+        picture: finding.picture.as_ref().map(|picture| shown_picture(picture, finding.first_match().score)),
         ..View::of([&finding.original, &finding.copy])
     }
 }
